@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(rtlgen VERSION 0.1.0 LANGUAGES CXX)
+
+option(RTLGEN_BUILD_TESTS "Build the tests, the tutorial and the example generators" ${PROJECT_IS_TOP_LEVEL})
+option(RTLGEN_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Release flags" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${RTLGEN_WERROR}>:-Werror>)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(RTLGEN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(gen)
+  add_subdirectory(tests)
+endif()

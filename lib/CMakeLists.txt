@@ -1,0 +1,26 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Threads REQUIRED)
+
+# Device tables and harnesses are compiled in, so that the command works wherever it is copied.
+file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/constraints/* ${PROJECT_SOURCE_DIR}/sim/*)
+set(resource_entries "")
+foreach(resource IN LISTS resources)
+  file(READ ${PROJECT_SOURCE_DIR}/${resource} text)
+  string(APPEND resource_entries "{\"${resource}\", R\"resource(${text})resource\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${resource})
+endforeach()
+file(CONFIGURE OUTPUT generated/resources.inc CONTENT "@resource_entries@" @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS rtlgen/*.cpp)
+add_library(rtlgen ${sources})
+add_library(rtlgen::rtlgen ALIAS rtlgen)
+target_compile_features(rtlgen PUBLIC cxx_std_20)
+target_compile_definitions(rtlgen PRIVATE RTLGEN_VERSION="${PROJECT_VERSION}")
+target_include_directories(rtlgen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
+                                  PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(rtlgen PUBLIC Boost::headers fmt::fmt
+                             PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "rtlgen/device/device.h"
+
+namespace rtlgen {
+
+/// The chip, the clock and the latency budget that a design must meet.
+struct Target {
+  Device device = Device::named("virtex7-2");
+  double clock_mhz = 0;
+  double clock_uncertainty_ns = 0;  // taken off every cycle
+  std::optional<int> max_latency;
+  std::optional<int> latency;    // exactly this many cycles; 0 means no registers
+  bool register_inputs = false;  // spends the first cycle on a register at each data input
+  Location location = Location::here();
+
+  /// The time from one clock edge to the next, less the uncertainty.
+  [[nodiscard]] Picoseconds period() const;
+  /// Throws a UserError if the figures make no sense together.
+  void check() const;
+};
+
+}  // namespace rtlgen

@@ -1,0 +1,24 @@
+find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Tests spend their time in the library, so their own code is left unoptimised to build quickly.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(test_harness OBJECT ${support_sources})
+target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_harness PUBLIC rtlgen doctest::doctest nlohmann_json::nlohmann_json)
+target_compile_definitions(test_harness PUBLIC RTLGEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One executable for each folder that holds *_test.cpp files.
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME suite)
+  if(NOT TARGET test_${suite})
+    add_executable(test_${suite})
+    target_link_libraries(test_${suite} PRIVATE test_harness)
+    add_test(NAME ${suite} COMMAND test_${suite})
+  endif()
+  target_sources(test_${suite} PRIVATE ${source})
+endforeach()
