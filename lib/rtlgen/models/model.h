@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rtlgen/support/error.h"
+#include "rtlgen/support/type.h"
+
+namespace rtlgen {
+
+class Signal;
+
+struct ModelOptions {
+  /// What messages and the report call the model. By default, the file's name without its ending.
+  std::string name;
+  /// None, one for all features, or one for each.
+  std::vector<Type> input_types;
+  /// The type of every output. A range that does not fit is an error unless it saturates or wraps.
+  std::optional<Type> output_type;
+  /// How far an output may lie from the trained model's exact score, for any input.
+  std::optional<double> max_error;
+};
+
+/// A trained model, which is called on signals like a function. Copies are cheap.
+class Model {
+ public:
+  /// Recognises the format from the content. Faults in the options are reported at `location`.
+  static Model load(const std::filesystem::path& file, ModelOptions options = {},
+                    const Location& location = Location::here());
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] std::size_t feature_count() const;
+  [[nodiscard]] std::size_t output_count() const;
+  /// One for each feature, in order: the file's name for it, or else x0, x1, ...
+  [[nodiscard]] const std::vector<std::string>& feature_names() const;
+  /// The type for a port that carries the feature, if the options or the file give one.
+  [[nodiscard]] std::optional<Type> feature_type(std::size_t feature) const;
+  /// The type that the options fix for the outputs, if any.
+  [[nodiscard]] const std::optional<Type>& output_type() const;
+
+  /// The raw score of each output, given one signal for each feature.
+  std::vector<Signal> operator()(const std::vector<Signal>& features,
+                                 const Location& location = Location::here()) const;
+
+ private:
+  struct Data;
+  explicit Model(std::shared_ptr<const Data> data);
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace rtlgen
