@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rtlgen/graph/graph.h"
+
+namespace rtlgen {
+
+/// What some events made a design do, according to the software model.
+struct Coverage {
+  struct Tally {
+    std::size_t seen = 0;
+    /// All that each signal's own range allows. Signals that depend on each other may allow less.
+    std::size_t possible = 0;
+
+    [[nodiscard]] bool is_complete() const { return seen == possible; }
+  };
+
+  Tally leaves;  // of decision trees
+  Tally sides;   // of thresholds: comparisons, limits, points of overflow and the tests in trees
+  Tally edges;   // the same sides, counted only at the value closest to the threshold
+  std::vector<std::string> gaps;  // the first few things that were not seen, in the user's terms
+};
+
+Coverage measure_coverage(const Graph& graph, std::span<const Row> events);
+
+}  // namespace rtlgen
