@@ -15,7 +15,8 @@ namespace rtlgen {
 class Workspace;
 
 /// An immutable fixed-point value in a design: a whole number of counts, each worth
-/// 2^-fraction_bits. Copies are cheap.
+/// 2^-fraction_bits. Copies are cheap. It has no value while the generator runs, so `if`, `?:`,
+/// `&&` and `||` do not accept it: use `select`, `&` and `|`.
 class Signal {
  public:
   Signal(std::shared_ptr<Workspace> workspace, NodeId node, int fraction_bits)
@@ -29,9 +30,6 @@ class Signal {
   [[nodiscard]] int width() const { return range().width(); }
   /// The same value, under a name that the RTL and the messages will use.
   [[nodiscard]] Signal named(std::string name, const Location& location = Location::here()) const;
-
-  /// A signal has no value while the generator runs: use `select`, `&` and `|`.
-  explicit operator bool() const = delete;
 
   [[nodiscard]] NodeId node() const { return node_; }
   [[nodiscard]] const std::shared_ptr<Workspace>& workspace() const { return workspace_; }

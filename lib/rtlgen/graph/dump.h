@@ -9,7 +9,7 @@ namespace rtlgen {
 
 /// "sum", "less", ...
 std::string_view op_name(const Op& op);
-/// One line, such as "%2 = sum 1*%0 -1*%1 +0 : [-255, 255] gap".
+/// One line, such as "%2 = sum %0 -1*%1 : [-255, 255] gap".
 std::string dump(const Graph& graph, NodeId id);
 /// A line for each node and each port, for people to read.
 std::string dump(const Graph& graph);

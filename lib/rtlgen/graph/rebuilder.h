@@ -22,7 +22,7 @@ class Rebuilder {
   /// Adds the same operation on the new operands, with the old origin and no wider a range.
   NodeId copy(NodeId old);
   /// Lets a new node, which always has the same value, stand for an old one. If it has no name, it
-  /// takes the old one's origin. Its range is narrowed to the old one's.
+  /// takes the old one's. Its range is narrowed to the old one's.
   void replace(NodeId old, NodeId replacement);
 
   /// Sets `next` on each State that was copied.
