@@ -1,0 +1,261 @@
+#include "rtlgen/models/conifer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <sstream>
+
+namespace rtlgen::models {
+namespace {
+
+constexpr int max_features = 100'000;
+constexpr int max_count = std::numeric_limits<int>::max();
+constexpr int leaf_marker = -2;
+
+/// Reads the nodes that the root reaches, breadth first. conifer pads trees with others.
+class TreeReader {
+ public:
+  TreeReader(const JsonValue& tree, std::string name, int feature_count)
+      : name_(std::move(name)),
+        feature_count_(feature_count),
+        feature_(tree.at("feature").elements()),
+        threshold_(column(tree.at("threshold"))),
+        value_(column(tree.at("value"))),
+        left_(column(tree.at("children_left"))),
+        right_(column(tree.at("children_right"))),
+        is_reached_(feature_.size()) {
+    if (feature_.empty()) tree.fail(name_ + " has no nodes");
+    if (const auto weight = tree.find("weight")) weight_ = column(*weight);
+  }
+
+  [[nodiscard]] bool has_weights() const { return !weight_.empty(); }
+
+  TrainedTree read() {
+    TrainedTree tree;
+    is_reached_[0] = true;
+    queue_.push_back({.node = 0, .depth = 0});
+    while (tree.nodes.size() < queue_.size()) {
+      tree.nodes.push_back(read_node(queue_[tree.nodes.size()]));
+    }
+    return tree;
+  }
+
+ private:
+  using Column = std::vector<JsonValue>;
+  struct Visit {
+    int node;  // as the file numbers it
+    int depth;
+  };
+
+  [[nodiscard]] Column column(const JsonValue& list) const {
+    Column entries = list.elements();
+    if (entries.size() != feature_.size()) {
+      list.fail(fmt::format("{} has {} entries here, but {} in 'feature'", name_, entries.size(),
+                            feature_.size()));
+    }
+    return entries;
+  }
+
+  [[noreturn]] void fail(const Column& where, int node, std::string_view cause) const {
+    where[node].fail(fmt::format("node {} of {} {}", node, name_, cause));
+  }
+
+  TrainedTree::Node read_node(Visit visit) {
+    const int node = visit.node;
+    const int feature = feature_[node].whole_number(-max_count, max_count);
+    if (feature == leaf_marker) return {.value = value_[node].number()};
+    if (has_weights()) require_one_hot(node, feature);
+    if (feature < 0 || feature >= feature_count_) {
+      fail(feature_, node,
+           fmt::format("tests feature {}, but the features are 0 to {} and {} marks a leaf",
+                       feature, feature_count_ - 1, leaf_marker));
+    }
+    if (visit.depth == max_tree_depth) {
+      fail(feature_, node, fmt::format("splits below the depth limit of {}", max_tree_depth));
+    }
+    return {.feature = feature,
+            .threshold = threshold_[node].number(),
+            .below = enqueue_child(left_, visit),
+            .above = enqueue_child(right_, visit)};
+  }
+
+  /// Returns the child's new number.
+  int enqueue_child(const Column& children, Visit parent) {
+    const int child = children[parent.node].whole_number(-max_count, max_count);
+    if (child < 0 || child >= std::ssize(feature_)) {
+      fail(children, parent.node,
+           fmt::format("has child {}, but the nodes are 0 to {}", child, feature_.size() - 1));
+    }
+    if (is_reached_[child]) {
+      fail(children, parent.node,
+           fmt::format("has child {}, which is already in the tree: a cycle or a shared node",
+                       child));
+    }
+    is_reached_[child] = true;
+    queue_.push_back({child, parent.depth + 1});
+    return static_cast<int>(queue_.size()) - 1;
+  }
+
+  void require_one_hot(int node, int feature) const {
+    const Column row = weight_[node].elements();
+    if (std::ssize(row) != feature_count_) {
+      fail(weight_, node,
+           fmt::format("has {} weights for {} features", row.size(), feature_count_));
+    }
+    for (int i = 0; i < feature_count_; ++i) {
+      if (row[i].number() == (i == feature ? 1 : 0)) continue;
+      fail(weight_, node,
+           fmt::format("is an oblique split (its weights do not just pick feature {}), which "
+                       "would need multipliers; train with axis-aligned splits",
+                       feature));
+    }
+  }
+
+  std::string name_;
+  int feature_count_;
+  Column feature_, threshold_, value_, left_, right_, weight_;
+  std::vector<bool> is_reached_;
+  std::vector<Visit> queue_;
+};
+
+std::optional<JsonValue> find_either(const JsonValue& object, const std::string& snake_case,
+                                     const std::string& camel_case) {
+  const auto member = object.find(snake_case);
+  return member ? member : object.find(camel_case);
+}
+
+/// Spells a C integer type as rtlgen does, with the sizes of 64-bit Linux.
+std::optional<std::string> c_integer_type(const std::string& spelling) {
+  static const std::map<std::string, int> widths{
+      {"char", 8},  {"short", 16},    {"short int", 16}, {"int", 32},          {"", 32},
+      {"long", 64}, {"long int", 64}, {"long long", 64}, {"long long int", 64}};
+  for (const int width : {8, 16, 32, 64}) {
+    if (spelling == fmt::format("int{}_t", width)) return fmt::format("s{}", width);
+    if (spelling == fmt::format("uint{}_t", width)) return fmt::format("u{}", width);
+  }
+  std::string sign;
+  std::string size;
+  std::istringstream words(spelling);
+  for (std::string word; words >> word;) {
+    std::string& part = word == "unsigned" || word == "signed" ? sign : size;
+    part += (part.empty() ? "" : " ") + word;
+  }
+  if (!widths.contains(size) || (sign.empty() && size.empty())) return std::nullopt;
+  return fmt::format("{}{}", sign == "unsigned" ? 'u' : 's', widths.at(size));
+}
+
+/// The type as a C++ cast applies it; nothing for floating point.
+std::optional<Type> read_type(const std::optional<JsonValue>& setting) {
+  if (!setting) return std::nullopt;
+  const std::string& spelling = setting->text();
+  if (spelling == "float" || spelling == "double") return std::nullopt;
+  Type type;
+  try {
+    type = Type::parse(c_integer_type(spelling).value_or(spelling));
+  } catch (const UserError& error) {
+    setting->fail(error.message());
+  }
+  if (type.overflow == Overflow::Refuse) type.overflow = Overflow::Wrap;
+  // ap_int, like C's integers and unlike ap_fixed, drops the fraction of a negative number.
+  if (spelling.find("fixed") == std::string::npos) type.rounding = Rounding::TowardZero;
+  return type;
+}
+
+/// A value outside a port is a mistake, unless the type saturates.
+Type as_port(Type type) {
+  if (type.overflow == Overflow::Wrap) type.overflow = Overflow::Refuse;
+  if (!type.is_signed && type.rounding == Rounding::TowardZero) type.rounding = Rounding::Down;
+  return type;
+}
+
+void read_types(const JsonValue& config, bool has_weights, TrainedForest& forest) {
+  const auto common = find_either(config, "precision", "Precision");
+  auto input = find_either(config, "input_precision", "InputPrecision");
+  auto threshold = find_either(config, "threshold_precision", "ThresholdPrecision");
+  auto weight = find_either(config, "weight_precision", "WeightPrecision");
+  auto score = find_either(config, "score_precision", "ScorePrecision");
+  if (!input) input = common;
+  if (!threshold && common) threshold = input;
+  if (!weight) weight = threshold;
+  if (!score) score = common;
+
+  if (const auto type = read_type(input)) forest.port_type = as_port(*type);
+  if (!threshold) return;
+  forest.casts.score = read_type(score);
+  forest.casts.threshold = read_type(threshold);
+  if (!forest.casts.threshold) return;
+  forest.casts.input = read_type(input);
+  if (has_weights) forest.casts.weight = read_type(weight);
+}
+
+std::vector<std::string> read_feature_names(const JsonValue& root, int count) {
+  std::vector<std::string> names(count);
+  const auto map = root.find("feature_map");
+  if (!map) return names;
+  for (const auto& [name, index] : map->members()) {
+    std::string& slot = names[index.whole_number(0, count - 1)];
+    if (name.empty()) continue;
+    if (!slot.empty()) index.fail(fmt::format("this feature is already named '{}'", slot));
+    slot = name;
+  }
+  return names;
+}
+
+bool read_ties_go_below(const JsonValue& root) {
+  const auto convention = root.find("splitting_convention");
+  if (!convention || convention->text() == "<=") return true;
+  if (convention->text() != "<") convention->fail(R"(expected "<" or "<=")");
+  return false;
+}
+
+/// One score for each output, with its base and no trees yet.
+std::vector<TrainedScore> read_bases(const JsonValue& root) {
+  const std::size_t classes = root.at("n_classes").whole_number(1, max_count);
+  const std::size_t outputs = classes == 2 ? 1 : classes;
+  const JsonValue list = root.at("init_predict");
+  const auto bases = list.elements();
+  if (bases.size() != outputs && bases.size() != classes) {
+    list.fail(fmt::format("there are {} entries, but n_classes is {}", bases.size(), classes));
+  }
+  std::vector<TrainedScore> scores(outputs);
+  for (std::size_t i = 0; i < outputs; ++i) scores[i].base = bases[i].number();
+  return scores;
+}
+
+}  // namespace
+
+TrainedForest read_conifer(const JsonValue& root) {
+  const int feature_count = root.at("n_features").whole_number(1, max_features);
+  TrainedForest forest{.feature_names = read_feature_names(root, feature_count),
+                       .scores = read_bases(root),
+                       .ties_go_below = read_ties_go_below(root)};
+  if (const auto norm = root.find("norm")) forest.scale = norm->number();
+
+  const auto rounds = root.at("trees").elements();
+  if (const auto stated = root.find("n_trees");
+      stated && stated->whole_number(0, max_count) != std::ssize(rounds)) {
+    stated->fail(fmt::format("this is {}, but 'trees' holds {}", stated->number(), rounds.size()));
+  }
+  bool has_weights = false;
+  for (std::size_t round = 0; round < rounds.size(); ++round) {
+    const auto trees = rounds[round].elements();
+    if (trees.size() != forest.scores.size()) {
+      rounds[round].fail(fmt::format("this round has {} trees, but needs {}: one for each output",
+                                     trees.size(), forest.scores.size()));
+    }
+    for (std::size_t output = 0; output < trees.size(); ++output) {
+      const std::string of_class = trees.size() > 1 ? fmt::format(" of class {}", output) : "";
+      TreeReader reader(trees[output], fmt::format("tree {}{}", round, of_class), feature_count);
+      forest.scores[output].trees.push_back(reader.read());
+      has_weights = has_weights || reader.has_weights();
+    }
+  }
+  if (const auto config = find_either(root, "config", "Config")) {
+    read_types(*config, has_weights, forest);
+  }
+  return forest;
+}
+
+}  // namespace rtlgen::models
