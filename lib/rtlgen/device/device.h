@@ -28,6 +28,8 @@ struct Device {
 
   /// One of the tables that ship with rtlgen.
   static Device named(std::string_view name, const Location& location = Location::here());
+  /// Reads a table from its TOML text; `file` is for messages.
+  static Device parse(std::string_view text, const std::string& file);
 
   /// The delay of a net that has `fanout` loads.
   [[nodiscard]] Picoseconds route(int fanout) const;

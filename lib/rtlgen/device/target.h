@@ -6,6 +6,9 @@
 
 namespace rtlgen {
 
+/// The last cycle that a latency, an `arrives_at` or a `ready_at` may name.
+inline constexpr int kMaxLatency = 1024;
+
 /// The chip, the clock and the latency budget that a design must meet.
 struct Target {
   Device device = Device::named("virtex7-2");

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rtlgen/circuit/circuit.h"
+
+namespace rtlgen {
+
+/// Calls `visit(net)` once for each load that a cell puts on a net. A wire that is a position's
+/// `propagate` is two loads: the sum's gate and the carry's multiplexer.
+template <class Visitor>
+void for_each_load(const Cell& cell, Visitor visit) {
+  cell.for_each_input(visit);
+  if (const auto* chain = cell.as<cell::Chain>()) {
+    for (const auto& position : chain->positions) {
+      if (position.propagate.is_wire()) visit(position.propagate.inputs[0]);
+    }
+  }
+}
+
+inline bool is_parameter(const Cell& cell) {
+  const auto* input = cell.as<cell::Input>();
+  return input != nullptr && input->is_parameter;
+}
+
+inline bool is_logic(const Cell& cell) {
+  return cell.as<cell::Lut>() != nullptr || cell.as<cell::Chain>() != nullptr;
+}
+
+}  // namespace rtlgen

@@ -1,0 +1,156 @@
+#include "rtlgen/schedule/timing_graph.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "rtlgen/schedule/loads.h"
+#include "rtlgen/schedule/loops.h"
+
+namespace rtlgen {
+namespace {
+
+bool is_state(const Cell& cell) {
+  return cell.as<cell::State>() != nullptr;
+}
+
+/// For each net, the most loads that it or any register on its delay line can have. A register is
+/// a load too, but it takes at least one pin off the net, unless it is there for an output port.
+std::vector<int> fanout_bounds(const Circuit& circuit) {
+  std::vector<int> fanouts(circuit.net_count());
+  for (const auto& output : circuit.outputs) {
+    for (const Net net : output.bits) {
+      if (net > kOne && !is_parameter(circuit.cells[circuit.driver[net]])) fanouts[net] = 1;
+    }
+  }
+  for (const Cell& cell : circuit.cells) for_each_load(cell, [&](Net net) { ++fanouts[net]; });
+  return fanouts;
+}
+
+class GroupWriter {
+ public:
+  GroupWriter(TimingGraph& graph, const Circuit& circuit, const Target& target)
+      : graph_(graph),
+        circuit_(circuit),
+        device_(target.device),
+        register_inputs_(target.register_inputs),
+        fanouts_(fanout_bounds(circuit)) {
+    routes_.reserve(fanouts_.size());
+    for (const int fanout : fanouts_) routes_.push_back(device_.route(fanout));
+    graph_.arcs.reserve(2 * std::accumulate(fanouts_.begin(), fanouts_.end(), std::size_t{0}));
+  }
+
+  /// Appends a cell to the last group, or starts the next group with it.
+  void add(CellId id) {
+    const Cell& cell = circuit_.cells[id];
+    group_ = graph_.cell_group[id];
+    if (group_ == graph_.group_count()) {
+      graph_.groups.push_back({.cell = id, .first_arc = arc_count()});
+    } else {
+      graph_.groups.back().is_loop = true;
+    }
+    std::fill_n(graph_.owner.begin() + cell.first_output, cell.output_count(), group_);
+    if (const auto* input = cell.as<cell::Input>()) {
+      add_input(*input);
+    } else if (const auto* lut = cell.as<cell::Lut>()) {
+      add_lut(lut->function, cell.first_output, 0);
+    } else if (const auto* chain = cell.as<cell::Chain>()) {
+      add_chain(*chain, cell.first_output);
+    } else {
+      add_state(*cell.as<cell::State>());
+    }
+    graph_.groups.back().end_arc = arc_count();
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t arc_count() const {
+    return static_cast<std::uint32_t>(graph_.arcs.size());
+  }
+
+  Point new_point() {
+    graph_.owner.push_back(group_);
+    return static_cast<Point>(graph_.owner.size() - 1);
+  }
+
+  void add_input(const cell::Input& input) {
+    TimingGraph::Group& group = graph_.groups.back();
+    group.is_input = true;
+    if (!input.is_parameter) group.release = input.arrives_at + (register_inputs_ ? 1 : 0);
+    if (input.is_parameter || register_inputs_) group.cycles_to_port = 0;
+  }
+
+  void add_lut(const Function& function, Point to, Picoseconds after) {
+    for (const Net net : function.inputs) {
+      graph_.arcs.push_back({net, to, routes_[net] + device_.lut + after});
+    }
+  }
+
+  void add_chain(const cell::Chain& chain, Net first_output) {
+    const auto count = static_cast<Net>(chain.positions.size());
+    Net used = count + 1;  // one more than the highest output that anything reads
+    while (used > 0 && fanouts_[first_output + used - 1] == 0) --used;
+
+    std::optional<Point> carry;
+    for (Net i = 0; i <= count; ++i) {
+      const Net sum = first_output + i;
+      if (carry && fanouts_[sum] > 0) graph_.arcs.push_back({*carry, sum, device_.carry_leave});
+      if (i == count) break;
+      const auto& position = chain.positions[i];
+      if (fanouts_[sum] > 0) add_lut(position.propagate, sum, device_.carry_leave);
+      const Point next = new_point();
+      if (i + 1 < used) {
+        if (carry) graph_.arcs.push_back({*carry, next, device_.carry_per_bit});
+        add_lut(position.propagate, next, device_.carry_enter);
+        add_lut(position.generate, next, device_.carry_enter);
+      } else {
+        // No path runs through this carry, but the chain must still follow what it reads.
+        for (const Function* function : {&position.propagate, &position.generate}) {
+          for (const Net net : function->inputs) graph_.arcs.push_back({net, next, 0});
+        }
+      }
+      carry = next;
+    }
+  }
+
+  void add_state(const cell::State& state) {
+    if (state.next <= kOne) return;
+    const bool sits_beside =
+        is_logic(circuit_.cells[circuit_.driver[state.next]]) && fanouts_[state.next] == 1;
+    graph_.arcs.push_back({state.next, new_point(), sits_beside ? 0 : routes_[state.next]});
+  }
+
+  TimingGraph& graph_;
+  const Circuit& circuit_;
+  const Device& device_;
+  bool register_inputs_;
+  std::vector<int> fanouts_;
+  std::vector<Picoseconds> routes_;
+  GroupId group_ = 0;
+};
+
+}  // namespace
+
+TimingGraph::TimingGraph(const Circuit& circuit, const Target& target)
+    : owner(circuit.net_count()),
+      period(target.period()),
+      clock_to_q(target.device.clock_to_q),
+      setup(target.device.setup) {
+  // The reset and the enable reach every bit of state, and the register that carries `valid` on.
+  const auto state_bits = static_cast<int>(std::ranges::count_if(circuit.cells, is_state));
+  shortest_period = clock_to_q + target.device.route(state_bits + 1) + setup;
+
+  std::vector<CellId> order(circuit.cells.size());
+  std::iota(order.begin(), order.end(), CellId{0});
+  cell_group = state_bits == 0 ? order : number_loops(circuit);
+  if (state_bits > 0) {
+    // Within a loop the registers go last, after the logic that drives them.
+    std::ranges::stable_sort(order, {}, [&](CellId id) {
+      return std::pair(cell_group[id], is_state(circuit.cells[id]));
+    });
+  }
+  groups.reserve(order.size());
+  GroupWriter writer(*this, circuit, target);
+  for (const CellId id : order) writer.add(id);
+}
+
+}  // namespace rtlgen

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "rtlgen/circuit/circuit.h"
+#include "rtlgen/device/target.h"
+
+namespace rtlgen {
+
+/// A place where a time is kept. The nets come first, under their own numbers; the carries inside
+/// chains and the pins of state registers follow.
+using Point = std::uint32_t;
+/// Groups are numbered in an order that puts drivers before their readers.
+using GroupId = std::uint32_t;
+
+/// A circuit's delays, with a fan-out for each net that no placing of registers can exceed.
+struct TimingGraph {
+  struct Arc {
+    Point from;
+    Point to;
+    Picoseconds delay;  // routing included
+  };
+
+  /// What must lie in one cycle: a cell, or all the cells of a feedback loop.
+  struct Group {
+    CellId cell = 0;  // the first, if there are several
+    std::uint32_t first_arc = 0;
+    std::uint32_t end_arc = 0;
+    int release = 0;  // the first cycle in which it can lie
+    bool is_input = false;
+    bool is_loop = false;
+    /// 1 for the register that an output port needs after it; 0 if it needs none or has it already.
+    int cycles_to_port = 1;
+  };
+
+  TimingGraph(const Circuit& circuit, const Target& target);
+
+  /// The arcs that end in a group. Those into a point come before those out of it.
+  [[nodiscard]] std::span<const Arc> arcs_of(GroupId group) const {
+    return {arcs.data() + groups[group].first_arc, arcs.data() + groups[group].end_arc};
+  }
+  [[nodiscard]] GroupId group_count() const { return static_cast<GroupId>(groups.size()); }
+
+  std::vector<Arc> arcs;
+  std::vector<Group> groups;
+  std::vector<GroupId> owner;       // for each point
+  std::vector<GroupId> cell_group;  // for each cell
+
+  Picoseconds period;
+  Picoseconds clock_to_q;
+  Picoseconds setup;
+  /// The period that registers need with no logic between them.
+  Picoseconds shortest_period;
+};
+
+}  // namespace rtlgen
