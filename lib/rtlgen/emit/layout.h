@@ -30,4 +30,8 @@ struct Layout {
 
 Layout layout_of(const Design& design, const EmitOptions& options);
 
+/// The file of one module, entity or package.
+std::string verilog_path(const std::string& module);
+std::string vhdl_path(const std::string& unit);
+
 }  // namespace rtlgen

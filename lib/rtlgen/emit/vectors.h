@@ -24,8 +24,8 @@ inline constexpr int kVectorFormatVersion = 1;
 /// A testbench drives a line's inputs, lets them settle, checks its outputs and raises the clock.
 ///
 /// Events follow each other on every clock, except that the pipeline drains around a change of
-/// parameters, that there are gaps if there is a valid port, and that there is a reset at the start
-/// and one half way if there is a reset port. Every output of every event is checked.
+/// parameters, that there are gaps if there is a valid port, and that there is a reset half way
+/// if there is a reset port. Every output of every event is checked.
 std::string test_vectors(const Graph& graph, const Interface& interface,
                          std::span<const Row> events);
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rtlgen/netlist/interface.h"
+#include "rtlgen/netlist/wrapper.h"
+
+namespace rtlgen::emit {
+
+struct Constant {
+  std::string name;
+  int value = 0;
+};
+
+/// What the Verilog header and the VHDL package tell the firmware around a design.
+std::vector<Constant> interface_constants(const Interface& interface,
+                                          const std::optional<netlist::WrapperModule>& wrapper);
+
+}  // namespace rtlgen::emit

@@ -1,0 +1,58 @@
+#include "rtlgen/emit/layout.h"
+
+#include <algorithm>
+
+#include "rtlgen/netlist/wrapper.h"
+
+namespace rtlgen {
+namespace {
+
+template <class Kind>
+bool has_cell(const Circuit& circuit) {
+  return std::ranges::any_of(circuit.cells,
+                             [](const Cell& cell) { return cell.as<Kind>() != nullptr; });
+}
+
+}  // namespace
+
+std::string verilog_path(const std::string& module) {
+  return "verilog/" + module + ".v";
+}
+
+std::string vhdl_path(const std::string& unit) {
+  return "vhdl/" + unit + ".vhd";
+}
+
+Layout layout_of(const Design& design, const EmitOptions& options) {
+  const std::string name = top_name(design.graph);
+  Layout layout;
+  layout.vhdl_files.push_back(vhdl_path(name + netlist::kPackageSuffix));
+  const auto add_module = [&](const std::string& module) {
+    layout.verilog_files.push_back(verilog_path(module));
+    layout.vhdl_files.push_back(vhdl_path(module));
+  };
+  const bool has_chain = has_cell<cell::Chain>(design.circuit);
+  if (options.keep_mapping && (has_chain || has_cell<cell::Lut>(design.circuit))) {
+    add_module(name + netlist::kBarrierSuffix);
+  }
+  if (has_chain) add_module(name + netlist::kAdderSuffix);
+  add_module(name);
+  layout.verilog_header = "verilog/" + name + ".vh";
+
+  if (options.wrapper != Wrapper::None) {
+    const std::string wrapper = name + netlist::kWrapperSuffix;
+    layout.verilog_wrapper =
+        options.wrapper == Wrapper::Array ? "verilog/" + wrapper + ".sv" : verilog_path(wrapper);
+    layout.vhdl_wrapper = vhdl_path(wrapper);
+  }
+
+  layout.testbench = name + "_tb";
+  layout.verilog_testbench = "testbench/" + layout.testbench + ".v";
+  layout.vhdl_testbench = "testbench/" + layout.testbench + ".vhd";
+  layout.vectors = "testbench/" + name + "_vectors.txt";
+  layout.xdc = "constraints/" + name + ".xdc";
+  layout.sdc = "constraints/" + name + ".sdc";
+  return layout;
+}
+
+}  // namespace rtlgen

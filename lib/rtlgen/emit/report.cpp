@@ -1,0 +1,143 @@
+#include "rtlgen/emit/report.h"
+
+#include <array>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "rtlgen/circuit/area.h"
+
+namespace rtlgen::emit {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormatVersion = 1;
+
+double nanoseconds(Picoseconds time) {
+  return time / 1000.0;
+}
+
+Json or_null(const std::optional<int>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json describe_ports(const Interface& interface,
+                    const std::optional<netlist::WrapperModule>& wrapper) {
+  static constexpr std::array kRoles{"clock", "reset", "valid", "data", "parameter"};
+  Json ports = Json::array();
+  for (std::size_t i = 0; i < interface.ports.size(); ++i) {
+    const RtlPort& port = interface.ports[i];
+    Json& entry = ports.emplace_back();
+    entry["name"] = port.name;
+    entry["user_name"] = port.is_control() ? Json() : Json(port.user_name);
+    entry["direction"] = port.direction == Direction::In ? "in" : "out";
+    entry["role"] = kRoles.at(static_cast<std::size_t>(port.role));
+    entry["width"] = port.type.width;
+    entry["signed"] = port.type.is_signed;
+    entry["step"] = std::ldexp(1.0, -port.type.fraction_bits);
+    entry["fraction_bits"] = port.type.fraction_bits;
+    entry["cycle"] = interface.cycles[i];
+    if (!wrapper) continue;
+    const netlist::Slice& place = wrapper->places[i];
+    const netlist::Signal& outer = wrapper->module.signals[place.signal];
+    entry["wrapper"]["port"] = outer.name;
+    entry["wrapper"]["index"] = outer.element(place.low);
+    entry["wrapper"]["low_bit"] = place.low % outer.width;
+  }
+  return ports;
+}
+
+Json describe_target(const Target& target) {
+  Json entry;
+  entry["device"] = target.device.name;
+  entry["clock_mhz"] = target.clock_mhz;
+  entry["clock_uncertainty_ns"] = target.clock_uncertainty_ns;
+  entry["max_latency"] = or_null(target.max_latency);
+  entry["latency"] = or_null(target.latency);
+  entry["register_inputs"] = target.register_inputs;
+  return entry;
+}
+
+/// Logic that the user gave no name goes under its place in their file.
+Json luts_by_name(const Circuit& circuit, const Area& area) {
+  std::map<std::string, int> sites;
+  for (std::size_t label = 0; label < area.sites_by_label.size(); ++label) {
+    if (area.sites_by_label[label] == 0) continue;
+    const Origin& origin = circuit.labels[label];
+    sites[origin.name.empty() ? origin.location.brief() : origin.name] +=
+        area.sites_by_label[label];
+  }
+  return Json::object_t(sites.begin(), sites.end());
+}
+
+Json describe_estimates(const Design& design) {
+  const Schedule& schedule = design.schedule;
+  const Area area = lut_sites(design.circuit, design.target.device, schedule.cell_cycle);
+  Json entry;
+  entry["origin"] = design.target.device.origin;
+  entry["luts"] = area.sites;
+  entry["register_bits"] = schedule.register_bits;
+  entry["period_ns"] = nanoseconds(schedule.period);
+  entry["critical_path"] = Json::array();
+  for (const PathStep& step : schedule.critical_path) {
+    Json& hop = entry["critical_path"].emplace_back();
+    hop["name"] = step.origin.name;
+    hop["source"] = step.origin.location.brief();
+    hop["cycle"] = step.cycle;
+    hop["arrival_ns"] = nanoseconds(step.arrival);
+  }
+  entry["luts_by_name"] = luts_by_name(design.circuit, area);
+  return entry;
+}
+
+Json describe_models(const Graph& graph) {
+  Json models = Json::array();
+  std::set<const Block*> seen;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const auto* call = graph[id].as<op::Call>();
+    if (call == nullptr || !seen.insert(call->block.get()).second) continue;
+    if (const std::optional<double> bound = call->block->error_bound()) {
+      Json& model = models.emplace_back();
+      model["name"] = call->block->name();
+      model["error_bound"] = *bound;
+    }
+  }
+  return models;
+}
+
+}  // namespace
+
+std::string report(const Design& design, const Interface& interface, const Layout& layout,
+                   const std::optional<netlist::WrapperModule>& wrapper) {
+  Json root;
+  root["format_version"] = kFormatVersion;
+  root["generator"] = "rtlgen " RTLGEN_VERSION;
+  root["name"] = interface.name;
+  root["latency_cycles"] = interface.latency;
+  root["interval"] = 1;
+  root["target"] = describe_target(design.target);
+  root["estimates"] = describe_estimates(design);
+  root["models"] = describe_models(design.graph);
+  root["verilog_files"] = layout.verilog_files;
+  root["verilog_header"] = layout.verilog_header;
+  root["vhdl_files"] = layout.vhdl_files;
+  root["wrapper"] = nullptr;
+  if (wrapper) {
+    root["wrapper"]["name"] = wrapper->module.name;
+    root["wrapper"]["style"] = wrapper->style == Wrapper::Array ? "array" : "packed";
+    root["wrapper"]["verilog"] = layout.verilog_wrapper;
+    root["wrapper"]["vhdl"] = layout.vhdl_wrapper;
+  }
+  root["testbench"]["name"] = layout.testbench;
+  root["testbench"]["verilog"] = layout.verilog_testbench;
+  root["testbench"]["vhdl"] = layout.vhdl_testbench;
+  root["testbench"]["vectors"] = layout.vectors;
+  root["constraints"]["xdc"] = layout.xdc;
+  root["constraints"]["sdc"] = layout.sdc;
+  root["ports"] = describe_ports(interface, wrapper);
+  return root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace rtlgen::emit

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rtlgen/netlist/formula.h"
+
+namespace rtlgen::emit {
+
+/// Builds source text in lines of at most about 100 columns.
+class Text {
+ public:
+  /// Appends text as it is.
+  void raw(std::string_view text) { text_ += text; }
+  /// Appends a line of code. One that is too long goes on over more lines, broken at spaces.
+  void line(int indent, std::string_view code);
+  /// Appends `head`, the items with `separator` and a space between them, and `tail`: on one line
+  /// if they fit, and otherwise with the items on lines of their own.
+  void list(int indent, std::string_view head, const std::vector<std::string>& items,
+            std::string_view separator, std::string_view tail);
+  /// Appends an empty line, unless the last one was empty.
+  void gap();
+
+  std::string take() && { return std::move(text_); }
+
+ private:
+  std::string text_;
+};
+
+/// A language's bitwise operators, with their spaces.
+struct Operators {
+  std::string_view invert;
+  std::string_view conjoin;
+  std::string_view disjoin;
+  std::string_view differ;
+};
+
+/// Writes a formula out. Inner gates get parentheses, and so does the outer one if `is_nested`.
+std::string spell(const netlist::Formula& formula, const std::vector<std::string>& inputs,
+                  const Operators& operators, bool is_nested);
+
+std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+}  // namespace rtlgen::emit
