@@ -1,0 +1,54 @@
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rtlgen/data/csv.h"
+#include "rtlgen/graph/graph.h"
+
+namespace rtlgen {
+
+/// Reads a graph's inputs from CSV, one event to a row.
+class EventReader {
+ public:
+  /// Reads the header. `port_names`, if given, has each input's name in the HDL, which serves as a
+  /// heading too. `stream` and `graph` must outlive the reader.
+  EventReader(std::istream& stream, const std::string& file, const Graph& graph,
+              const std::vector<std::string>& port_names = {});
+
+  /// Fills `event` with the next row in counts, each within its input's range. False at the end.
+  bool read(Row& event);
+  /// Where the latest event came from.
+  [[nodiscard]] Location location() const { return csv_.location(); }
+
+ private:
+  void read_header(const std::string& file, const std::vector<std::string>& port_names);
+  void check_row_length() const;
+  [[nodiscard]] Integer counts(std::string_view cell, const Port& port) const;
+  [[nodiscard]] Fraction number(std::string_view cell, const Port& port) const;
+  [[noreturn]] void refuse(const Port& port, std::string_view cause) const;
+
+  CsvReader csv_;
+  const Graph& graph_;
+  std::vector<std::size_t> columns_;  // of each input
+  std::size_t row_length_ = 0;
+  bool holds_event_ = false;  // the row that might have been a header is data
+  std::size_t row_ = 0;
+};
+
+/// Writes events as CSV with a header. Every value is exact.
+class EventWriter {
+ public:
+  /// `stream` and `ports` must outlive the writer.
+  EventWriter(std::ostream& stream, const std::vector<Port>& ports);
+  void write(const Row& event);
+
+ private:
+  std::ostream& stream_;
+  const std::vector<Port>& ports_;
+  std::string line_;
+};
+
+}  // namespace rtlgen
