@@ -1,0 +1,154 @@
+#include "rtlgen/config/config.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "rtlgen/config/logic.h"
+
+namespace rtlgen {
+namespace {
+
+using config::Setting;
+
+constexpr int format_version = 1;
+constexpr int no_limit = std::numeric_limits<int>::max();
+
+void check_version(const Setting& root) {
+  const Setting* given = root.find("format_version");
+  if (given == nullptr) return;
+  if (const int version = given->whole_number(1, no_limit); version > format_version) {
+    given->refuse(fmt::format("is {}, but this rtlgen reads only version {}; use a newer rtlgen",
+                              version, format_version));
+  }
+}
+
+/// The name also makes the default output folder, so it cannot be just any text.
+Origin read_name(const Setting& root) {
+  const Setting& name = root.require("name", "\"my_design\"");
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.' || c == ' ';
+  };
+  const std::string& text = name.text();
+  if (text.empty() || text[0] == '.' || !std::ranges::all_of(text, is_plain)) {
+    name.refuse(fmt::format("cannot be '{}'; use letters, digits and _", text));
+  }
+  return {text, name.location};
+}
+
+void read_flag(const Setting& table, std::string_view key, bool& flag) {
+  if (const Setting* given = table.find(key)) flag = given->flag();
+}
+
+Target read_target(const Setting& root) {
+  const Setting& table = root.require("target", "{ clock_mhz = 200 }");
+  table.allow_only({"device", "clock_mhz", "clock_uncertainty_ns", "max_latency", "latency",
+                    "interval", "register_inputs"});
+  Target target{.clock_mhz = table.require("clock_mhz", "200").number(),
+                .max_latency = table.cycles("max_latency"),
+                .latency = table.cycles("latency"),
+                .location = table.location};
+  if (const Setting* device = table.find("device")) {
+    target.device = Device::named(device->text(), device->location);
+  }
+  if (const Setting* uncertainty = table.find("clock_uncertainty_ns")) {
+    target.clock_uncertainty_ns = uncertainty->number();
+  }
+  if (const Setting* interval = table.find("interval");
+      interval != nullptr && interval->whole_number(1, no_limit) != 1) {
+    interval->refuse("must be 1: this version of rtlgen takes a new event in every cycle");
+  }
+  read_flag(table, "register_inputs", target.register_inputs);
+  target.check();
+  return target;
+}
+
+EmitOptions read_emit_options(const Setting& root) {
+  EmitOptions options;
+  const Setting* table = root.find("rtl");
+  if (table == nullptr) return options;
+  table->allow_only({"valid", "reset", "wrapper", "keep_mapping", "vectors"});
+  read_flag(*table, "valid", options.valid);
+  read_flag(*table, "reset", options.reset);
+  read_flag(*table, "keep_mapping", options.keep_mapping);
+  if (const Setting* wrapper = table->find("wrapper")) {
+    constexpr std::array wrappers{Wrapper::None, Wrapper::Array, Wrapper::Packed};
+    options.wrapper = wrappers.at(wrapper->choice({"none", "array", "packed"}));
+  }
+  if (const Setting* vectors = table->find("vectors")) {
+    options.vectors = vectors->whole_number(1, EmitOptions::kMaxVectors);
+  }
+  return options;
+}
+
+Model read_model(const Setting& table) {
+  table.allow_only({"file", "input_type", "output_type", "max_error"});
+  ModelOptions options{.name = table.name};
+  if (const Setting* types = table.find("input_type")) {
+    for (const Setting& type : types->one_or_more()) options.input_types.push_back(type.type());
+  }
+  if (const Setting* type = table.find("output_type")) options.output_type = type->type();
+  if (const Setting* error = table.find("max_error")) options.max_error = error->number();
+  const Setting& file = table.require("file", "\"model.json\"");
+  return Model::load(file.path(), std::move(options), file.location);
+}
+
+/// A port for each feature, and the outputs y0, y1, ...
+Graph build_one_model(const Origin& origin, const Setting& table) {
+  const Model model = read_model(table);
+  const Location& at = table.location;
+  Builder builder(origin.name, origin.location);
+  std::vector<Signal> features;
+  for (const std::string& name : model.feature_names()) {
+    const auto type = model.feature_type(features.size());
+    if (!type) {
+      table.refuse(fmt::format(
+          "needs an input_type, such as \"u10\", because its file gives no type for '{}'", name));
+    }
+    features.push_back(builder.input(name, {*type, at}, {}, at));
+  }
+  OutputOptions options;
+  if (const auto& type = model.output_type()) options.type = Domain(*type, at);
+  const std::vector<Signal> scores = model(features, at);
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    builder.output(fmt::format("y{}", i), Operand(scores[i], at), options, at);
+  }
+  return builder.finish();
+}
+
+Graph build_graph(const Origin& origin, const Setting& root) {
+  const std::vector<Setting>& models = root.section("models");
+  const bool has_logic = std::ranges::any_of(
+      std::array{"inputs", "parameters", "registers", "signals", "outputs", "blocks"},
+      [&](const char* section) { return !root.section(section).empty(); });
+  if (!has_logic && models.size() == 1) return build_one_model(origin, models[0]);
+  if (root.section("outputs").empty()) {
+    throw UserError(root.location,
+                    "the design has no outputs; give either [inputs] and [outputs], or one "
+                    "[models.NAME] alone");
+  }
+
+  config::Callables callables;
+  for (const Setting& model : models) {
+    config::check_callable_name(model, callables);
+    callables.models.emplace(model.name, read_model(model));
+  }
+  config::add_blocks(root.section("blocks"), callables);
+  return config::build_logic(origin, root, callables);
+}
+
+}  // namespace
+
+Config load_config(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  const Setting root = config::read_settings(file, overrides);
+  check_version(root);  // first, because a newer format may have keys that this one does not
+  root.allow_only({"format_version", "name", "target", "rtl", "inputs", "parameters", "models",
+                   "blocks", "registers", "signals", "outputs"});
+  const Origin origin = read_name(root);
+  Target target = read_target(root);
+  const EmitOptions emit_options = read_emit_options(root);
+  return {build_graph(origin, root), std::move(target), emit_options};
+}
+
+}  // namespace rtlgen
