@@ -1,0 +1,132 @@
+#include "commands.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <map>
+
+#include "rtlgen/circuit/area.h"
+#include "rtlgen/compile/compile.h"
+#include "rtlgen/config/config.h"
+#include "rtlgen/data/events.h"
+#include "rtlgen/emit/emit.h"
+#include "rtlgen/graph/dump.h"
+#include "rtlgen/graph/evaluator.h"
+#include "rtlgen/support/files.h"
+#include "rtlgen/verify/verify.h"
+
+namespace rtlgen::cli {
+namespace {
+
+const std::map<std::string, std::vector<Simulator>> simulators{
+    {"verilator", {Simulator::Verilator}},
+    {"ghdl", {Simulator::Ghdl93, Simulator::Ghdl2008}},
+    {"ghdl93", {Simulator::Ghdl93}},
+    {"ghdl2008", {Simulator::Ghdl2008}}};
+
+std::vector<std::string> input_port_names(const Graph& graph) {
+  std::vector<std::string> names;
+  for (const RtlPort& port : top_ports(graph)) {
+    if (port.direction == Direction::In && !port.is_control()) names.push_back(port.name);
+  }
+  return names;
+}
+
+/// The events of `--inputs`.
+struct InputFile {
+  InputFile(const std::string& path, const Graph& graph)
+      : file(path == "-" ? std::ifstream() : open_file(path)),
+        events(path == "-" ? std::cin : file, path == "-" ? "standard input" : path, graph,
+               input_port_names(graph)) {}
+
+  std::ifstream file;
+  EventReader events;
+};
+
+std::string output_folder(const Request& request, const Graph& graph) {
+  return request.out.value_or(graph.origin().name);
+}
+
+double nanoseconds(Picoseconds time) {
+  return time / 1000.0;
+}
+
+void print_summary(const Design& design) {
+  const Schedule& schedule = design.schedule;
+  const Target& target = design.target;
+  const int luts = lut_sites(design.circuit, target.device, schedule.cell_cycle).sites;
+  std::cout << fmt::format("{}: latency {} cycle{} at {:g} MHz on {}\n", top_name(design.graph),
+                           schedule.latency, schedule.latency == 1 ? "" : "s", target.clock_mhz,
+                           target.device.name)
+            << fmt::format("estimates: {} LUTs, {} register bits, period {:.2f} ns of {:.2f} ns\n",
+                           luts, schedule.register_bits, nanoseconds(schedule.period),
+                           nanoseconds(target.period()));
+  if (schedule.period <= target.period()) return;
+  // Only latency = 0 gets here: any other design that misses its clock is refused.
+  std::cerr << fmt::format(
+      "{}: warning: with latency = 0 the longest path takes an estimated {:.2f} ns, more than the "
+      "{:.2f} ns that the clock allows\n",
+      target.location.text(), nanoseconds(schedule.period), nanoseconds(target.period()));
+}
+
+}  // namespace
+
+std::vector<std::string> simulator_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : simulators) names.push_back(entry.first);
+  return names;
+}
+
+int run_generate(const Request& request) {
+  Config config = load_config(request.config, request.overrides);
+  const Design design = compile(std::move(config.graph), config.target);
+  const std::string folder = output_folder(request, design.graph);
+  write_design(design, folder, config.emit_options);
+  print_summary(design);
+  std::cout << "written to " << folder << '\n';
+  return 0;
+}
+
+int run_predict(const Request& request) {
+  const Graph graph = load_config(request.config, request.overrides).graph;
+  InputFile inputs(request.inputs.value(), graph);
+  Evaluator model(graph);
+  EventWriter results(std::cout, graph.outputs());
+  for (Row event; std::cout && inputs.events.read(event);) results.write(model.step(event));
+  return 0;
+}
+
+int run_verify(const Request& request) {
+  Config config = load_config(request.config, request.overrides);
+  VerifyOptions options;
+  options.random_events = request.events.value_or(options.random_events);
+  options.seed = request.seed.value_or(options.seed);
+  if (!request.simulators.empty()) options.simulators.clear();
+  for (const std::string& name : request.simulators) {
+    for (const Simulator simulator : simulators.at(name)) {
+      if (std::ranges::count(options.simulators, simulator) == 0)
+        options.simulators.push_back(simulator);
+    }
+  }
+  if (request.inputs) {
+    InputFile inputs(*request.inputs, config.graph);
+    for (Row event; inputs.events.read(event);) {
+      options.user_events.push_back({event, inputs.events.location()});
+    }
+  }
+
+  const Design design = compile(std::move(config.graph), config.target);
+  print_summary(design);
+  std::cout.flush();  // the simulators take a while
+  const Verification result =
+      verify(design, config.emit_options, options, output_folder(request, design.graph));
+  (result.passed() ? std::cout : std::cerr) << result.text();
+  return result.passed() ? 0 : 1;
+}
+
+int run_graph(const Request& request) {
+  std::cout << dump(load_config(request.config, request.overrides).graph);
+  return 0;
+}
+
+}  // namespace rtlgen::cli

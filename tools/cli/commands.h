@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rtlgen::cli {
+
+/// What the command line said.
+struct Request {
+  std::string config;
+  std::optional<std::string> out;
+  std::vector<std::string> overrides;
+  std::optional<std::string> inputs;  // a CSV file, or "-" for standard input
+  std::optional<std::size_t> events;
+  std::optional<std::uint64_t> seed;
+  std::vector<std::string> simulators;
+};
+
+std::vector<std::string> simulator_names();
+
+// Each returns the exit status, or throws a UserError.
+
+int run_generate(const Request& request);
+int run_predict(const Request& request);
+int run_verify(const Request& request);
+int run_graph(const Request& request);
+
+}  // namespace rtlgen::cli

@@ -1,0 +1,107 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "commands.h"
+#include "rtlgen/support/error.h"
+#include "rtlgen/support/suggest.h"
+
+namespace rtlgen::cli {
+namespace {
+
+enum ExitStatus { Failure = 1, BadUsage = 2, OwnFault = 3 };
+
+/// Says which word was not understood, and what is near it.
+void refuse_extras(const CLI::App& app) {
+  const std::vector<std::string> extras = app.remaining(true);
+  if (extras.empty()) return;
+  std::vector<const CLI::App*> commands = app.get_subcommands({});
+  commands.push_back(&app);
+  std::vector<std::string> words;
+  for (const CLI::App* command : commands) {
+    if (command != &app) words.push_back(command->get_name());
+    if (!*command) continue;
+    for (const CLI::Option* option : command->get_options()) words.push_back(option->get_name());
+  }
+  const std::string word = extras.front().substr(0, extras.front().find('='));
+  const auto nearest = nearest_name(word, words);
+  const std::string advice = word.ends_with(".toml") ? "; write --config " + word
+                             : nearest               ? "; did you mean '" + *nearest + "'?"
+                                                     : "";
+  throw CLI::ValidationError("unexpected argument '" + word + "'" + advice);
+}
+
+int run(int argc, char** argv) {
+  Request request;
+  CLI::App app(
+      "Turns trained models, and the arithmetic around them, into pipelined FPGA logic.\n"
+      "With no subcommand: writes RTL, testbenches, vectors, constraints and report.json.",
+      "rtlgen");
+  // Subcommands inherit these, so the options below may come before or after one.
+  app.fallthrough()->allow_extras()->require_subcommand(0, 1);
+  app.set_version_flag("--version", "rtlgen " RTLGEN_VERSION);
+  const auto* config =
+      app.add_option("--config", request.config, "The design's TOML file")->type_name("FILE");
+  app.add_option("--out", request.out, "The output folder; by default, the design's name")
+      ->type_name("DIR");
+  app.add_option("--set", request.overrides, "Overrides a key of the config; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  const auto add_command = [&](const char* name, const char* description) {
+    return app.add_subcommand(name, description)
+        ->footer("Also: --config FILE [--out DIR] [--set KEY=VALUE]...");
+  };
+
+  CLI::App* predict = add_command("predict", "Run the software model and print CSV");
+  const auto* inputs =
+      predict->add_option("--inputs", request.inputs, "Events; - reads standard input")
+          ->type_name("CSV");
+
+  CLI::App* verify = add_command("verify", "Simulate the RTL against the software model");
+  verify->add_option("--inputs", request.inputs, "Events to run before the generated ones")
+      ->type_name("CSV");
+  verify->add_option("--events", request.events, "How many random events to add")
+      ->check(CLI::Range(0, 1'000'000));
+  verify->add_option("--seed", request.seed, "The seed of the random events");
+  verify->add_option("--simulator", request.simulators, "Only this simulator; may be repeated")
+      ->check(CLI::IsMember(simulator_names()))
+      ->allow_extra_args(false);
+
+  const CLI::App* graph = add_command("graph", "Print the dataflow graph as the config builds it");
+
+  try {
+    app.parse(argc, argv);
+    // Checked here, since a mistyped word explains more than the option that it leaves missing.
+    refuse_extras(app);
+    if (!*config) throw CLI::RequiredError("--config");
+    if (*predict && !*inputs) throw CLI::RequiredError("--inputs");
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "error: " << error.what() << "\nRun 'rtlgen --help' for the options.\n";
+    return BadUsage;
+  }
+  const auto command = *predict  ? run_predict
+                       : *verify ? run_verify
+                       : *graph  ? run_graph
+                                 : run_generate;
+  const int status = command(request);
+  if (!std::cout.flush()) throw UserError({}, "cannot write to standard output");
+  return status;
+}
+
+}  // namespace
+}  // namespace rtlgen::cli
+
+int main(int argc, char** argv) {
+  using namespace rtlgen;
+  std::ios::sync_with_stdio(false);
+  try {
+    return cli::run(argc, argv);
+  } catch (const UserError& error) {
+    std::cerr << error.what() << '\n';
+    return cli::Failure;
+  } catch (const std::exception& error) {
+    std::cerr << "rtlgen stopped unexpectedly: " << error.what() << '\n';
+    return cli::OwnFault;
+  }
+}
