@@ -69,11 +69,12 @@ architecture test of {testbench} is
     end procedure;
 
     procedure read_field(value : out std_logic_vector) is
+      constant COUNT : natural := (value'length + 3) / 4;
       variable bits : unsigned(value'length + 3 downto 0) := (others => '0');
       variable digit : character := ' ';
       variable position : natural;
     begin
-      for i in 1 to (value'length + 3) / 4 loop
+      for i in 1 to COUNT loop
         loop
           read(row, digit, good);
           require(good);

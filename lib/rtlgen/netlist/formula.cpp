@@ -44,7 +44,7 @@ Truth simplest_between(Truth must, Truth may) {
       may = narrower;
     }
   }
-  return must;
+  return may;
 }
 
 /// A function as `select ? high : low`, where `select` shares no input with the other two.
