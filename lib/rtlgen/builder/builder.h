@@ -33,7 +33,9 @@ class Register : public Signal {
 
  private:
   friend class Builder;
-  explicit Register(const Signal& value) : Signal(value) {}
+  Register(const Signal& value, Domain domain) : Signal(value), domain_(std::move(domain)) {}
+
+  Domain domain_;
 };
 
 /// Makes one design. Ports keep the order in which they are declared.
@@ -74,7 +76,7 @@ class Builder {
   [[nodiscard]] Graph finish() const;
 
  private:
-  Array add_inputs(const Port& pattern, const Range& range);
+  Array add_inputs(std::vector<Port> ports, const Domain& domain, bool are_parameters);
 
   std::shared_ptr<Workspace> workspace_;
 };

@@ -12,6 +12,7 @@
 
 namespace rtlgen {
 
+class Domain;
 class Workspace;
 
 /// An immutable fixed-point value in a design: a whole number of counts, each worth
@@ -56,8 +57,8 @@ class Number {
   /// With the fewest fraction bits, and at least none. Refuses a number, such as 0.1, that has no
   /// exact binary form.
   [[nodiscard]] Fixed exact(const Location& location) const;
-  /// In counts of `type`, by its rules for rounding and overflow.
-  [[nodiscard]] Integer counts(const Type& type, const Location& location) const;
+  /// In counts of `domain`, by its type's rules for rounding and overflow.
+  [[nodiscard]] Integer counts(const Domain& domain, const Location& location) const;
 
  private:
   Fraction value_;

@@ -17,13 +17,24 @@ bool has_calls(const Graph& graph) {
 Graph expand_outermost(const Graph& graph) {
   Graph expanded(graph.origin());
   Rebuilder rebuilder(graph, expanded);
-  std::map<NodeId, std::vector<NodeId>> results;
+  struct Lowered {
+    NodeId first_node;
+    std::vector<NodeId> results;
+  };
+  std::map<NodeId, Lowered> calls;
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     if (const auto* call = node.as<op::Call>()) {
-      results[id] = call->block->lower(expanded, rebuilder.operands(id), node.origin);
+      calls[id].first_node = expanded.size();
+      calls[id].results = call->block->lower(expanded, rebuilder.operands(id), node.origin);
     } else if (const auto* result = node.as<op::Result>()) {
-      rebuilder.replace(id, results.at(node.operands[0]).at(result->index));
+      const Lowered& lowered = calls.at(node.operands[0]);
+      const NodeId value = lowered.results.at(result->index);
+      // The caller's name for a result outranks the block's, but not that of an operand.
+      if (value >= lowered.first_node && !node.origin.name.empty()) {
+        expanded.set_origin(value, node.origin);
+      }
+      rebuilder.replace(id, value);
     } else {
       rebuilder.copy(id);
     }
