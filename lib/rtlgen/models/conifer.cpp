@@ -66,12 +66,12 @@ class TreeReader {
     const int node = visit.node;
     const int feature = feature_[node].whole_number(-max_count, max_count);
     if (feature == leaf_marker) return {.value = value_[node].number()};
-    if (has_weights()) require_one_hot(node, feature);
     if (feature < 0 || feature >= feature_count_) {
       fail(feature_, node,
            fmt::format("tests feature {}, but the features are 0 to {} and {} marks a leaf",
                        feature, feature_count_ - 1, leaf_marker));
     }
+    if (has_weights()) require_one_hot(node, feature);
     if (visit.depth == max_tree_depth) {
       fail(feature_, node, fmt::format("splits below the depth limit of {}", max_tree_depth));
     }
