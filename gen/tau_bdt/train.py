@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Trains the tau trigger's forest on toy events and writes it in conifer's format.
 
-The features are whatever the config's signal `features` computes, so new sums need no edit here.
+The features are whatever the config's signal `feature` computes, so new sums need no edit here.
 The events are a cartoon of a calorimeter: good enough to exercise the firmware, not for physics.
 """
 
@@ -117,13 +117,13 @@ def compute_features(cells: Counts, rtlgen: Path, config: Path) -> Reals:
         np.savetxt(inputs, rows, fmt="%d", delimiter=",", header=header, comments="")
         command = [str(rtlgen), "predict", "--config", str(config), "--inputs", str(inputs)]
         # The old forest may take other features, so the design must not call it.
-        command += ["--set", 'signals.score="et"', "--set", 'outputs.feature="features"']
+        command += ["--set", 'signals.bdt_score="0"', "--set", 'outputs.training="feature"']
         result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if result.returncode != 0:
-        sys.exit(f"error: rtlgen could not compute the signal 'features' of {config}")
+        sys.exit(f"error: rtlgen could not compute the signal 'feature' of {config}")
     table = io.StringIO(result.stdout)
     names = table.readline().strip().split(",")
-    columns = [i for i, name in enumerate(names) if name.startswith("feature_")]
+    columns = [i for i, name in enumerate(names) if name.startswith("training_")]
     return np.loadtxt(table, delimiter=",", usecols=columns, ndmin=2)
 
 

@@ -17,7 +17,8 @@ void check_against_expected(const std::filesystem::path& folder) {
   auto answers = open_file(folder / "expected.csv");
   CsvReader expected(answers, "expected.csv");
   REQUIRE(expected.next());
-  for (const Row& event : EventReader(inputs, "inputs.csv", design.built).read_all()) {
+  EventReader events(inputs, "inputs.csv", design.built);
+  for (Row event; events.read(event);) {
     const Row outputs = design.run_counts(event);
     REQUIRE(expected.next());
     REQUIRE(expected.cells().size() == outputs.size());

@@ -9,3 +9,20 @@ if [[ ! -x $root/.venv/bin/python ]]; then
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+
+example=$root/gen/tau_bdt
+sed '/^    em3\[1, 1\],$/d' "$example/tau_bdt.toml" >"$scratch/tau_bdt.toml"
+cp "$example/forest.json" "$scratch"
+train() {
+  "$root/.venv/bin/python" "$example/train.py" --rtlgen "$rtlgen" --events 300 \
+    --config "$scratch/tau_bdt.toml" "$@"
+}
+
+train
+grep '"n_features": 9,' "$scratch/forest.json"
+train --out "$scratch/again.json"
+cmp "$scratch/forest.json" "$scratch/again.json"
+
+# The config fixes the score's port as u10, so this fails if the leaves do not fit.
+"$rtlgen" --config "$scratch/tau_bdt.toml" --out "$scratch/design"
+test -s "$scratch/design/report.json"
