@@ -4,13 +4,15 @@
 
 #include <algorithm>
 
+#include "rtlgen/schedule/loads.h"
+
 namespace rtlgen {
 namespace {
 
 constexpr std::string_view kNoRegisters = "but latency = 0 asks for a design with no registers";
 
 std::optional<std::string> fault_in_cell(const Cell& cell, const Target& target) {
-  if (cell.as<cell::State>() != nullptr && target.latency == 0) {
+  if (is_state(cell) && target.latency == 0) {
     return fmt::format("keeps a value from an earlier event, {}", kNoRegisters);
   }
   const auto* input = cell.as<cell::Input>();
@@ -90,14 +92,16 @@ int first_cycle_at_port(const TimingGraph& graph, std::span<const int> cycles,
 
 std::optional<int> latency_of(const Circuit& circuit, const TimingGraph& graph,
                               const Sweep& sweep) {
-  if (graph.shortest_period > graph.period || !sweep.overruns.empty()) return std::nullopt;
+  if (!sweep.overruns.empty()) return std::nullopt;
   int shared = 1;
   for (const auto& output : circuit.outputs) {
     const int first = first_cycle_at_port(graph, sweep.cycles, output);
     if (!output.ready_at) shared = std::max(shared, first);
     if (output.ready_at && first > *output.ready_at) return std::nullopt;
   }
-  return latency_fixed_by_outputs(circuit).value_or(shared);
+  const int latency = latency_fixed_by_outputs(circuit).value_or(shared);
+  if (graph.shortest_period(latency) > graph.period) return std::nullopt;
+  return latency;
 }
 
 std::vector<int> output_cycles(const Circuit& circuit, int latency) {

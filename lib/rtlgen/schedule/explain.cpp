@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "rtlgen/schedule/budget.h"
+#include "rtlgen/schedule/loads.h"
 #include "rtlgen/schedule/schedule.h"
 
 namespace rtlgen {
@@ -27,14 +28,14 @@ struct Line {
   Picoseconds delay = 0;
   int luts = 0;
   int chains = 0;
-  bool is_state = false;
+  bool has_state = false;
 
   [[nodiscard]] std::string what() const {
     std::string text;
     const auto append = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
     if (luts > 0) append(counted(luts, "LUT"));
     if (chains > 0) append(counted(chains, "carry chain"));
-    if (is_state) append("state");
+    if (has_state) append("state");
     return text.empty() ? "input" : text;
   }
 };
@@ -45,11 +46,12 @@ class Explanation {
       : circuit_(circuit), target_(target), graph_(circuit, target), early_(earliest(graph_)) {}
 
   [[nodiscard]] UserError error() const {
-    if (graph_.shortest_period > graph_.period) {
+    const Picoseconds shortest = graph_.shortest_period(latency());
+    if (shortest > graph_.period) {
       return {target_.location,
               fmt::format("{} is too fast for {}: a cycle lasts {} ps, and one register needs {} "
                           "ps to reach the next (estimated)",
-                          clock(), target_.device.name, graph_.period, graph_.shortest_period)};
+                          clock(), target_.device.name, graph_.period, shortest)};
     }
     if (!early_.overruns.empty()) {
       return too_slow(std::ranges::max(early_.overruns, {}, &Sweep::Overrun::period));
@@ -75,6 +77,14 @@ class Explanation {
     return first_cycle_at_port(graph_, early_.cycles, output);
   }
 
+  /// The latency that the design would have if it were built.
+  [[nodiscard]] int latency() const {
+    int last = 1;
+    for (const auto& output : circuit_.outputs)
+      last = std::max(last, output.ready_at.value_or(needs(output)));
+    return target_.latency.value_or(last);
+  }
+
   [[nodiscard]] int cycle_of(Point point) const { return early_.cycles[graph_.owner[point]]; }
 
   [[nodiscard]] std::pair<int, Picoseconds> time_of(Point point) const {
@@ -96,8 +106,7 @@ class Explanation {
 
     CellId blamed = graph_.groups[overrun.group].cell;
     for (CellId id = 0; id < circuit_.cells.size(); ++id) {
-      if (graph_.cell_group[id] == overrun.group &&
-          circuit_.cells[id].as<cell::State>() != nullptr) {
+      if (graph_.cell_group[id] == overrun.group && is_state(circuit_.cells[id])) {
         blamed = id;
         break;
       }
@@ -157,7 +166,7 @@ class Explanation {
     }
     if (cell.as<cell::Lut>() != nullptr) ++lines.back().luts;
     if (cell.as<cell::Chain>() != nullptr) ++lines.back().chains;
-    if (cell.as<cell::State>() != nullptr) lines.back().is_state = true;
+    if (is_state(cell)) lines.back().has_state = true;
   }
 
   /// Cycles are shown for a path that leads to an `output`.

@@ -16,6 +16,16 @@ void for_each_load(const Cell& cell, Visitor visit) {
   }
 }
 
+/// The loads on the reset, which no enable exceeds: the state, and the registers that carry
+/// `valid`.
+inline int reset_loads(int state_bits, int latency) {
+  return state_bits > 0 ? state_bits + latency : 0;
+}
+
+inline bool is_state(const Cell& cell) {
+  return cell.as<cell::State>() != nullptr;
+}
+
 inline bool is_parameter(const Cell& cell) {
   const auto* input = cell.as<cell::Input>();
   return input != nullptr && input->is_parameter;

@@ -53,7 +53,7 @@ class Analysis {
     count_loads();
     for (CellId id = 0; id < circuit.cells.size(); ++id) time_cell(id);
     for (Net net = kOne + 1; net < circuit.net_count(); ++net) time_line(net);
-    time_controls();
+    time_reset();
   }
 
   [[nodiscard]] int register_bits() const {
@@ -108,7 +108,7 @@ class Analysis {
 
   void count_loads() {
     for (CellId id = 0; id < circuit_.cells.size(); ++id) {
-      const int registers = circuit_.cells[id].as<cell::State>() != nullptr ? 1 : 0;
+      const int registers = is_state(circuit_.cells[id]) ? 1 : 0;
       state_bits_ += registers;
       for_each_load(circuit_.cells[id], [&](Net net) {
         Tap& tap = tap_in(net, schedule_.cell_cycle[id]);
@@ -178,9 +178,10 @@ class Analysis {
     }
   }
 
-  /// The reset and the enable come from registers, and reach all the state and one more register.
-  void time_controls() {
-    worst_ = std::max(worst_, Arrival{device_.clock_to_q + device_.route(state_bits_ + 1)});
+  /// The reset comes from a register, as every input does.
+  void time_reset() {
+    const Picoseconds route = device_.route(reset_loads(state_bits_, schedule_.latency));
+    worst_ = std::max(worst_, Arrival{device_.clock_to_q + route});
   }
 
   const Circuit& circuit_;

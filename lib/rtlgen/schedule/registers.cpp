@@ -18,9 +18,9 @@ using Cycles = std::vector<int>;
 using Cost = MinCut::Cost;
 
 /// The work, in nodes and links cut, after which a step no longer insists on the very best set.
-constexpr std::size_t kExactWork = 6'000'000;
+constexpr std::size_t kExactWork = 4'000'000;
 /// The work after which no step begins.
-constexpr std::size_t kAllWork = 20'000'000;
+constexpr std::size_t kAllWork = 9'000'000;
 
 /// Two groups that cannot share a cycle, because a path through both is too long.
 struct Separation {

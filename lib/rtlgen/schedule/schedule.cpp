@@ -35,7 +35,10 @@ Schedule pipeline(const Circuit& circuit, const Target& target) {
   Sweep early = earliest(graph);
   const std::optional<int> fewest = latency_of(circuit, graph, early);
   const std::optional<int> budget = target.latency ? target.latency : target.max_latency;
-  if (!fewest || (budget && *fewest > *budget)) throw explain_miss(circuit, target);
+  if (!fewest || (budget && *fewest > *budget) ||
+      graph.shortest_period(target.latency.value_or(*fewest)) > graph.period) {
+    throw explain_miss(circuit, target);
+  }
 
   Schedule result{.latency = target.latency.value_or(*fewest)};
   const Area area = lut_sites(circuit, target.device, std::vector<int>(circuit.cells.size()));
@@ -78,7 +81,7 @@ std::vector<Picoseconds> slacks(const Circuit& circuit, const Target& target, in
   std::vector<int> due = output_cycles(circuit, latency);
   if (latency == 0) {
     // With no registers any clock will do, so slack is measured against the longest path.
-    graph.period = graph.shortest_period;
+    graph.period = graph.shortest_period(0);
     for (const auto& overrun : earliest(graph, 0).overruns) {
       graph.period = std::max(graph.period, overrun.period);
     }
@@ -89,9 +92,9 @@ std::vector<Picoseconds> slacks(const Circuit& circuit, const Target& target, in
   const Sweep early = earliest(graph, last);
   const Sweep late = sweep_backwards(graph, deadlines(circuit, graph, due, kNever), 0);
 
-  const bool registers_fit = graph.shortest_period <= graph.period;
-  std::vector<std::int64_t> group_slacks(
-      graph.groups.size(), registers_fit ? kAmpleSlack : graph.period - graph.shortest_period);
+  const Picoseconds bare_slack = graph.period - graph.shortest_period(latency);
+  std::vector<std::int64_t> group_slacks(graph.groups.size(),
+                                         bare_slack < 0 ? bare_slack : kAmpleSlack);
   for (const auto& overrun : late.overruns)
     group_slacks[overrun.group] = graph.period - overrun.period;
   for (Net net = kOne + 1; net < circuit.net_count(); ++net) {

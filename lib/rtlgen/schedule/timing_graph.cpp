@@ -10,10 +10,6 @@
 namespace rtlgen {
 namespace {
 
-bool is_state(const Cell& cell) {
-  return cell.as<cell::State>() != nullptr;
-}
-
 /// For each net, the most loads that it or any register on its delay line can have. A register is
 /// a load too, but it takes at least one pin off the net, unless it is there for an output port.
 std::vector<int> fanout_bounds(const Circuit& circuit) {
@@ -134,15 +130,13 @@ TimingGraph::TimingGraph(const Circuit& circuit, const Target& target)
     : owner(circuit.net_count()),
       period(target.period()),
       clock_to_q(target.device.clock_to_q),
-      setup(target.device.setup) {
-  // The reset and the enable reach every bit of state, and the register that carries `valid` on.
-  const auto state_bits = static_cast<int>(std::ranges::count_if(circuit.cells, is_state));
-  shortest_period = clock_to_q + target.device.route(state_bits + 1) + setup;
-
+      setup(target.device.setup),
+      device_(target.device),
+      state_bits_(static_cast<int>(std::ranges::count_if(circuit.cells, is_state))) {
   std::vector<CellId> order(circuit.cells.size());
   std::iota(order.begin(), order.end(), CellId{0});
-  cell_group = state_bits == 0 ? order : number_loops(circuit);
-  if (state_bits > 0) {
+  cell_group = state_bits_ == 0 ? order : number_loops(circuit);
+  if (state_bits_ > 0) {
     // Within a loop the registers go last, after the logic that drives them.
     std::ranges::stable_sort(order, {}, [&](CellId id) {
       return std::pair(cell_group[id], is_state(circuit.cells[id]));
@@ -151,6 +145,10 @@ TimingGraph::TimingGraph(const Circuit& circuit, const Target& target)
   groups.reserve(order.size());
   GroupWriter writer(*this, circuit, target);
   for (const CellId id : order) writer.add(id);
+}
+
+Picoseconds TimingGraph::shortest_period(int latency) const {
+  return clock_to_q + device_.route(reset_loads(state_bits_, latency)) + setup;
 }
 
 }  // namespace rtlgen

@@ -42,6 +42,8 @@ struct TimingGraph {
     return {arcs.data() + groups[group].first_arc, arcs.data() + groups[group].end_arc};
   }
   [[nodiscard]] GroupId group_count() const { return static_cast<GroupId>(groups.size()); }
+  /// The period that registers need with no logic between them.
+  [[nodiscard]] Picoseconds shortest_period(int latency) const;
 
   std::vector<Arc> arcs;
   std::vector<Group> groups;
@@ -51,8 +53,10 @@ struct TimingGraph {
   Picoseconds period;
   Picoseconds clock_to_q;
   Picoseconds setup;
-  /// The period that registers need with no logic between them.
-  Picoseconds shortest_period;
+
+ private:
+  Device device_;
+  int state_bits_;
 };
 
 }  // namespace rtlgen
