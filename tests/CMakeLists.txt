@@ -22,3 +22,6 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(test_${suite} PRIVATE ${source})
 endforeach()
+
+add_dependencies(test_cli rtlgen_cli)
+target_compile_definitions(test_cli PRIVATE RTLGEN_COMMAND="$<TARGET_FILE:rtlgen_cli>")

@@ -24,4 +24,14 @@ class Scratch : public TemporaryFolder {
   [[nodiscard]] std::string read(std::string_view name) const { return read_file(*this / name); }
 };
 
+/// Every file in a folder or below it.
+inline Files content_of(const std::filesystem::path& folder) {
+  Files files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_directory()) continue;
+    files[entry.path().lexically_relative(folder).string()] = read_file(entry.path());
+  }
+  return files;
+}
+
 }  // namespace rtlgen::testing
