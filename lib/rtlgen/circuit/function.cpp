@@ -15,19 +15,6 @@ std::uint64_t cofactor_truth(std::uint64_t truth, int index, bool value) {
   return half | (value ? half >> distance : half << distance);
 }
 
-/// Evaluates a table of `count` inputs on 64 rows at once, given each input's own truth table.
-std::uint64_t substitute(std::uint64_t truth, const std::uint64_t* inputs, int count) {
-  if (count == 0) return (truth & 1) != 0 ? ~std::uint64_t{0} : 0;
-  const int half = 1 << (count - 1);
-  const std::uint64_t mask = (std::uint64_t{1} << half) - 1;
-  const std::uint64_t low = truth & mask;
-  const std::uint64_t high = (truth >> half) & mask;
-  if (low == high) return substitute(low, inputs, count - 1);
-  const std::uint64_t select = inputs[count - 1];
-  return (select & substitute(high, inputs, count - 1)) |
-         (~select & substitute(low, inputs, count - 1));
-}
-
 std::uint64_t retabulate(std::span<const Net> from, std::uint64_t truth, std::span<const Net> to) {
   std::array<std::uint64_t, kMaxLutInputs> columns{};
   for (std::size_t i = 0; i < from.size(); ++i) {
@@ -35,7 +22,7 @@ std::uint64_t retabulate(std::span<const Net> from, std::uint64_t truth, std::sp
     if (from[i] == kOne) columns[i] = ~std::uint64_t{0};
     if (place != to.end()) columns[i] = input_truth(static_cast<int>(place - to.begin()));
   }
-  return substitute(truth, columns.data(), static_cast<int>(from.size()));
+  return substitute(truth, std::span(columns).first(from.size()));
 }
 
 Function without_idle_inputs(const Support& inputs, std::uint64_t truth) {
@@ -63,6 +50,17 @@ std::uint64_t input_truth(int index) {
       0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,
       0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
   return kTruths[index];
+}
+
+std::uint64_t substitute(std::uint64_t truth, std::span<const std::uint64_t> inputs) {
+  if (inputs.empty()) return (truth & 1) != 0 ? ~std::uint64_t{0} : 0;
+  const auto rest = inputs.first(inputs.size() - 1);
+  const unsigned half = 1U << rest.size();
+  const std::uint64_t mask = (std::uint64_t{1} << half) - 1;
+  const std::uint64_t low = truth & mask;
+  const std::uint64_t high = (truth >> half) & mask;
+  if (low == high) return substitute(low, rest);
+  return (inputs.back() & substitute(high, rest)) | (~inputs.back() & substitute(low, rest));
 }
 
 Function Function::of(Net net) {

@@ -33,6 +33,10 @@ bool bit_at(const Integer& value, int index) {
   return value < 0 ? !bit_test(complement(value), index) : bit_test(value, index);
 }
 
+bool is_shift(const Integer& weight) {
+  return weight != 0 && lsb(abs(weight)) == msb(abs(weight));
+}
+
 Range Range::of_bits(int width, bool is_signed) {
   const Integer lo = is_signed ? -power_of_two(width - 1) : Integer(0);
   return {lo, lo + power_of_two(width) - 1};

@@ -18,6 +18,9 @@ Integer low_bits(const Integer& value, int bits);
 /// One bit of the two's complement form, which extends without end.
 bool bit_at(const Integer& value, int index);
 
+/// Whether `weight` is plus or minus a power of two, so that multiplying by it takes no adder.
+bool is_shift(const Integer& weight);
+
 /// The whole numbers from `lo` to `hi`, both included.
 struct Range {
   Integer lo;

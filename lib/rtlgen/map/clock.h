@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "rtlgen/device/target.h"
+
+namespace rtlgen::map {
+
+/// Picoseconds since the start of cycle 0, with the cycles laid end to end.
+using Time = std::int64_t;
+
+/// What a faster result is worth, in LUT sites for each nanosecond.
+using Price = double;
+
+inline double cost_of(double sites, Time time, Price price) {
+  return sites + price * static_cast<double>(time) / 1000;
+}
+
+/// Foresees where the scheduler will cut, so that the mapper can fill each cycle.
+class Clock {
+ public:
+  explicit Clock(const Target& target)
+      : device_(target.device), period_(target.latency == 0 ? kUnclocked : target.period()) {}
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] Time cycle(Time time) const { return time / period_; }
+  /// When a register's output is ready in `cycle`.
+  [[nodiscard]] Time start(Time cycle) const { return cycle * period_ + device_.clock_to_q; }
+  /// The last moment at which a register can take a result of `cycle`.
+  [[nodiscard]] Time end(Time cycle) const { return (cycle + 1) * period_ - device_.setup; }
+  /// When logic with this delay finishes: in the next cycle, if this one has no room for it.
+  [[nodiscard]] Time after(Time ready, Time delay) const {
+    const Time now = cycle(ready);
+    return (ready + delay <= end(now) ? ready : start(now + 1)) + delay;
+  }
+  /// The delay into and through a LUT.
+  [[nodiscard]] Time lut(int fanout) const { return device_.route(fanout) + device_.lut; }
+  /// The most positions that a carry chain can have and still fit one cycle.
+  [[nodiscard]] int longest_chain() const {
+    constexpr int kBusyFanout = 16;
+    const Time ripple =
+        end(0) - start(0) - lut(kBusyFanout) - device_.carry_enter - device_.carry_leave;
+    return static_cast<int>(std::clamp<Time>(ripple / device_.carry_per_bit, 3, 1 << 20));
+  }
+
+ private:
+  static constexpr Time kUnclocked = Time{1} << 40;
+
+  Device device_;
+  Time period_;
+};
+
+}  // namespace rtlgen::map

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "rtlgen/circuit/circuit.h"
+#include "rtlgen/graph/graph.h"
+#include "rtlgen/map/clock.h"
+
+namespace rtlgen::map {
+
+struct Memory;
+
+/// Turns an expanded, simplified graph into LUTs and carry chains, as often as it is asked to.
+class Mapper {
+ public:
+  Mapper(Graph graph, const Target& target);
+  ~Mapper();
+
+  [[nodiscard]] const Graph& graph() const;
+
+  /// `prices` says, for each node, what it may spend on speed. A cell's label is its node.
+  Circuit map(std::span<const Price> prices);
+
+ private:
+  std::unique_ptr<Memory> memory_;
+};
+
+}  // namespace rtlgen::map

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rtlgen/circuit/circuit.h"
+
+namespace rtlgen::map {
+
+/// The circuit without the cells, and the ends of carry chains, that no output depends on.
+Circuit sweep(const Circuit& circuit);
+
+}  // namespace rtlgen::map

@@ -1,0 +1,344 @@
+#include "rtlgen/map/trees/encode.h"
+
+#include <algorithm>
+#include <bit>
+#include <boost/container/flat_set.hpp>
+#include <limits>
+#include <optional>
+#include <unordered_map>
+
+#include "rtlgen/map/logic.h"
+
+// A leaf's address is the list of answers on the way to it. Bit d of the address is the answer of
+// whichever node at depth d the event reaches: a multiplexer of that layer's questions, selected by
+// the address bits above. The address then reads the leaf's value from one table.
+
+namespace rtlgen::map {
+namespace {
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
+constexpr int kMostLevels = 12;
+
+/// A set of one layer's nodes.
+using Nodes = std::uint32_t;
+
+struct Node {
+  unsigned address = 0;  // bit d is set if the way here takes the larger side at depth d
+  Function answer;       // whether to take the larger side here: one signal, perhaps inverted
+};
+using Layer = std::vector<Node>;
+
+/// An encoding that is complete down to some depth.
+struct Draft {
+  Net first_gate = 0;
+  std::vector<Function> gates;
+  std::vector<int> gate_levels;
+  double sites = 0;
+  std::vector<Layer> layers;  // as the table will read them, once they are multiplexed
+  std::vector<std::optional<Function>> address_bits;  // for layers that became one signal
+
+  [[nodiscard]] int level(const Function& function) const {
+    int deepest = 0;
+    for (const Net signal : function.inputs) {
+      if (signal >= first_gate) deepest = std::max(deepest, gate_levels[signal - first_gate]);
+    }
+    return deepest;
+  }
+
+  Function add_gate(const Function& function) {
+    if (function.size() <= 1) return function;
+    gate_levels.push_back(level(function) + 1);
+    gates.push_back(function);
+    sites += gate_sites(function.size());
+    return Function::of(first_gate + static_cast<Net>(gates.size()) - 1);
+  }
+
+  /// A small gate may share a site, or vanish into its reader.
+  static double gate_sites(int inputs) { return inputs <= 3 ? 0.9 : 1; }
+};
+
+template <class Visitor>
+void for_each_member(std::uint32_t set, Visitor visit) {
+  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
+}
+
+/// Finds the cheapest multiplexers for one layer, given those of the layers above.
+class LayerMultiplexer {
+ public:
+  LayerMultiplexer(const std::vector<Layer>& questions, const Draft& above)
+      : questions_(questions),
+        above_(above),
+        depth_(static_cast<int>(above.layers.size())),
+        layer_(questions[depth_]) {
+    for (std::size_t node = 0; node < layer_.size(); ++node) {
+      for_each_member(layer_[node].address, [&](int depth) { turns_[depth] |= 1U << node; });
+    }
+  }
+
+  [[nodiscard]] Nodes everyone() const { return ~Nodes{0} >> (32 - layer_.size()); }
+
+  /// The sites that reduce `nodes` to `signals` signals in `levels` levels.
+  double sites(Nodes nodes, int signals, int levels) {
+    return choice(nodes, signals, levels).sites;
+  }
+
+  void build(Nodes nodes, int signals, int levels, Draft& draft) {
+    if (const Nodes part = choice(nodes, signals, levels).first_part; part != 0) {
+      const int part_signals = choice(nodes, signals, levels).first_part_signals;
+      build(part, part_signals, levels, draft);
+      build(nodes & ~part, signals - part_signals, levels, draft);
+      return;
+    }
+    const Function signal = multiplex(nodes, levels, draft);
+    for_each_member(nodes, [&](int node) { draft.layers[depth_][node].answer = signal; });
+  }
+
+ private:
+  struct Choice {
+    double sites = kNever;
+    unsigned selects = 0;  // the address bits that the last LUT selects by
+    unsigned raw = 0;      // those for which it reads the ancestors' own questions
+    Nodes first_part = 0;  // for more than one signal
+    int first_part_signals = 0;
+  };
+  using Parts = boost::container::static_vector<Nodes, 8>;
+
+  [[nodiscard]] unsigned varying_bits(Nodes nodes) const {
+    unsigned bits = 0;
+    for (int depth = 0; depth < depth_; ++depth) {
+      const Nodes turning = nodes & turns_[depth];
+      if (turning != 0 && turning != nodes) bits |= 1U << depth;
+    }
+    return bits;
+  }
+
+  [[nodiscard]] Parts split(Nodes nodes, unsigned selects) const {
+    Parts parts{nodes};
+    for_each_member(selects, [&](int depth) {
+      for (std::size_t i = parts.size(); i-- > 0;) {
+        const Nodes turning = parts[i] & turns_[depth];
+        if (turning == 0 || turning == parts[i]) continue;
+        parts[i] &= ~turning;
+        parts.push_back(turning);
+      }
+    });
+    return parts;
+  }
+
+  [[nodiscard]] const Node& first_of(Nodes nodes) const { return layer_[std::countr_zero(nodes)]; }
+
+  [[nodiscard]] const Function& ancestor_question(Nodes nodes, int depth) const {
+    const unsigned address = first_of(nodes).address & ((1U << depth) - 1);
+    return std::ranges::find(questions_[depth], address, &Node::address)->answer;
+  }
+
+  /// The groups of `nodes` that share an ancestor at `depth` and part company there.
+  [[nodiscard]] Parts forks_at(Nodes nodes, unsigned selects, int depth) const {
+    Parts groups = split(nodes, selects & ((1U << depth) - 1));
+    const auto stays_together = [&](Nodes group) {
+      return (varying_bits(group) >> depth & 1) == 0;
+    };
+    groups.erase(std::remove_if(groups.begin(), groups.end(), stays_together), groups.end());
+    return groups;
+  }
+
+  [[nodiscard]] bool all_ask_the_same(Nodes nodes) const {
+    bool same = true;
+    for_each_member(
+        nodes, [&](int node) { same = same && layer_[node].answer == first_of(nodes).answer; });
+    return same;
+  }
+
+  Choice choice(Nodes nodes, int signals, int levels) {
+    if (all_ask_the_same(nodes)) {
+      return {above_.level(first_of(nodes).answer) <= levels ? 0 : kNever};
+    }
+    const std::uint64_t key = std::uint64_t{nodes} << 16 | signals << 8 | levels;
+    if (const auto known = choices_.find(key); known != choices_.end()) return known->second;
+    const Choice best =
+        signals > 1 ? best_partition(nodes, signals, levels) : best_multiplexer(nodes, levels);
+    return choices_[key] = best;
+  }
+
+  Choice best_partition(Nodes nodes, int signals, int levels) {
+    Choice best = choice(nodes, 1, levels);
+    const auto consider = [&](Nodes part) {
+      for (int share = 1; share < signals; ++share) {
+        const double total =
+            sites(part, share, levels) + sites(nodes & ~part, signals - share, levels);
+        if (total < best.sites) best = {total, 0, 0, part, share};
+      }
+    };
+    for_each_member(varying_bits(nodes), [&](int depth) { consider(nodes & turns_[depth]); });
+    if (std::popcount(nodes) <= 6) for_each_member(nodes, [&](int node) { consider(1U << node); });
+    return best;
+  }
+
+  Choice best_multiplexer(Nodes nodes, int levels) {
+    Choice best;
+    if (levels == 0) return best;
+    const unsigned varying = varying_bits(nodes);
+    for (unsigned selects = varying; selects != 0; selects = (selects - 1) & varying) {
+      if (std::popcount(selects) > 2) continue;
+      const Parts parts = split(nodes, selects);
+      int inputs = static_cast<int>(parts.size());
+      unsigned raw = 0;
+      for_each_member(selects, [&](int depth) {
+        const auto& address_bit = above_.address_bits[depth];
+        const bool encoded = address_bit && above_.level(*address_bit) < levels;
+        const int raw_inputs = raw_select_inputs(nodes, selects, depth, levels);
+        if (!encoded || raw_inputs <= 1) raw |= 1U << depth;
+        inputs += encoded ? std::min(raw_inputs, 1) : raw_inputs;
+      });
+      if (inputs > kMaxLutInputs) continue;
+      double total = Draft::gate_sites(inputs);
+      for (const Nodes part : parts) total += total < best.sites ? sites(part, 1, levels - 1) : 0;
+      if (total < best.sites) best = {total, selects, raw};
+    }
+    return best;
+  }
+
+  /// Ancestors' questions can select only if the other selects say which ancestor was reached.
+  [[nodiscard]] int raw_select_inputs(Nodes nodes, unsigned selects, int depth, int levels) const {
+    if ((varying_bits(nodes) & ((1U << depth) - 1) & ~selects) != 0) return kMaxLutInputs;
+    const Parts forks = forks_at(nodes, selects, depth);
+    const bool in_time = std::ranges::all_of(
+        forks, [&](Nodes group) { return above_.level(ancestor_question(group, depth)) < levels; });
+    return in_time ? static_cast<int>(forks.size()) : kMaxLutInputs;
+  }
+
+  Function multiplex(Nodes nodes, int levels, Draft& draft) {
+    if (all_ask_the_same(nodes)) return first_of(nodes).answer;
+    const Choice chosen = choice(nodes, 1, levels);
+    Function result = Function::constant(false);
+    for (const Nodes part : split(nodes, chosen.selects)) {
+      Function term = multiplex(part, levels - 1, draft);
+      for_each_member(chosen.selects, [&](int depth) {
+        const Parts forks = forks_at(nodes, chosen.selects, depth);
+        if (std::ranges::none_of(forks, [&](Nodes group) { return (group & part) != 0; })) return;
+        const Function& select = (chosen.raw >> depth & 1) != 0 ? ancestor_question(part, depth)
+                                                                : *above_.address_bits[depth];
+        term = term & ((part & turns_[depth]) != 0 ? select : ~select);
+      });
+      result = result | term;
+    }
+    return draft.add_gate(result);
+  }
+
+  const std::vector<Layer>& questions_;
+  const Draft& above_;
+  int depth_;
+  const Layer& layer_;
+  std::array<Nodes, kMaxLutInputs> turns_{};  // the nodes that have each address bit set
+  std::unordered_map<std::uint64_t, Choice> choices_;
+};
+
+/// Tries the ways to share the table's inputs and the levels between the layers.
+class Encoder {
+ public:
+  Encoder(const TreeNetwork& network, const Tree& tree, double level_price)
+      : network_(network), tree_(tree), level_price_(level_price), questions_(tree->depth) {}
+
+  Encoding run() {
+    Draft draft{network_.first_gate()};
+    list_questions(tree_, 0, 0, draft);
+    Draft direct = draft;
+    direct.layers = questions_;
+    consider(direct);
+    extend(draft, kMaxLutInputs - tree_->depth);
+    return std::move(best_);
+  }
+
+ private:
+  static bool yes_is_larger(const Tree& tree) { return tree->yes->leaves >= tree->no->leaves; }
+
+  void list_questions(const Tree& tree, int depth, unsigned address, Draft& draft) {
+    if (tree->is_leaf()) return;
+    Function all = Function::constant(true);
+    for (const Literal& literal : tree->question) {
+      if (all.size() == kMaxLutInputs) all = draft.add_gate(all);
+      all = all & (literal.holds ? Function::of(literal.test) : ~Function::of(literal.test));
+    }
+    all = draft.add_gate(all);
+    const bool flip = !yes_is_larger(tree);
+    questions_[depth].push_back({address, flip ? ~all : all});
+    list_questions(flip ? tree->no : tree->yes, depth + 1, address | 1U << depth, draft);
+    list_questions(flip ? tree->yes : tree->no, depth + 1, address, draft);
+  }
+
+  static boost::container::flat_set<Net> signals_of(std::span<const Layer> layers) {
+    boost::container::flat_set<Net> signals;
+    for (const Layer& layer : layers) {
+      for (const Node& node : layer)
+        signals.insert(node.answer.inputs.begin(), node.answer.inputs.end());
+    }
+    return signals;
+  }
+
+  void extend(const Draft& above, int spare_inputs) {
+    const std::size_t depth = above.layers.size();
+    if (depth == questions_.size()) return consider(above);
+    LayerMultiplexer multiplexer(questions_, above);
+    const Nodes nodes = multiplexer.everyone();
+    for (int signals = 1; signals <= std::min(1 + spare_inputs, std::popcount(nodes)); ++signals) {
+      const double cheapest = multiplexer.sites(nodes, signals, kMostLevels);
+      double faster = kNever;
+      for (int levels = 0; faster > cheapest; ++levels) {
+        const double sites = multiplexer.sites(nodes, signals, levels);
+        if (sites >= faster) continue;
+        faster = sites;
+        if (above.sites + sites + level_price_ * levels + least_table_ >= best_cost_) continue;
+        Draft draft = above;
+        draft.layers.push_back(questions_[depth]);
+        multiplexer.build(nodes, signals, levels, draft);
+        draft.address_bits.push_back(signals == 1 ? std::optional(draft.layers.back()[0].answer)
+                                                  : std::nullopt);
+        extend(draft, spare_inputs - (signals - 1));
+      }
+    }
+  }
+
+  void consider(const Draft& draft) {
+    const auto signals = signals_of(draft.layers);
+    if (signals.size() > kMaxLutInputs) return;
+    Lookup lookup{{signals.begin(), signals.end()}};
+    fill(lookup, draft, tree_, 0, 0, network_.possible_rows(view(lookup.inputs)));
+    const int levels = draft.level({lookup.inputs});
+    const double sites = draft.sites + lookup.sites();
+    least_table_ = static_cast<double>(lookup.columns().size()) / 2;
+    if (sites + level_price_ * levels >= best_cost_) return;
+    best_cost_ = sites + level_price_ * levels;
+    best_ = {draft.gates, lookup, levels, sites};
+  }
+
+  static void fill(Lookup& lookup, const Draft& draft, const Tree& tree, int depth,
+                   unsigned address, std::uint64_t rows) {
+    if (tree->is_leaf()) {
+      lookup.care |= rows;
+      for (; rows != 0; rows &= rows - 1) lookup.values[std::countr_zero(rows)] = tree->value;
+      return;
+    }
+    const Node& node = *std::ranges::find(draft.layers[depth], address, &Node::address);
+    const std::uint64_t turns = node.answer.truth_over(view(lookup.inputs));
+    const bool flip = !yes_is_larger(tree);
+    fill(lookup, draft, flip ? tree->no : tree->yes, depth + 1, address | 1U << depth,
+         rows & turns);
+    fill(lookup, draft, flip ? tree->yes : tree->no, depth + 1, address, rows & ~turns);
+  }
+
+  const TreeNetwork& network_;
+  const Tree& tree_;
+  double level_price_;
+  std::vector<Layer> questions_;
+  Encoding best_;
+  double best_cost_ = kNever;
+  double least_table_ = 0;
+};
+
+}  // namespace
+
+Encoding encode(const TreeNetwork& network, const Tree& tree, double level_price) {
+  return Encoder(network, tree, level_price).run();
+}
+
+}  // namespace rtlgen::map

@@ -1,0 +1,47 @@
+#include "rtlgen/optimise/optimise.h"
+
+#include <algorithm>
+#include <set>
+
+#include "rtlgen/graph/check.h"
+#include "rtlgen/graph/dump.h"
+#include "rtlgen/optimise/demand.h"
+#include "rtlgen/optimise/share_sums.h"
+#include "rtlgen/optimise/simplify.h"
+
+namespace rtlgen {
+namespace {
+
+/// Whether the user's own grouping shares anything: a sum that feeds another and is read elsewhere.
+bool has_shared_sum(const Graph& graph) {
+  const std::vector<int> readers = live_readers(graph);
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const auto is_shared_sum = [&](NodeId operand) {
+      return readers[operand] > 1 && graph[operand].as<op::Sum>() != nullptr;
+    };
+    if (graph[id].as<op::Sum>() != nullptr &&
+        std::ranges::any_of(graph[id].operands, is_shared_sum)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<Graph> optimise(const Graph& graph) {
+  const Graph as_written = simplify(graph);
+  std::vector<Graph> graphs;
+  std::set<std::string> seen;
+  const auto offer = [&](Graph candidate) {
+    check(candidate);
+    if (seen.insert(dump(candidate)).second) graphs.push_back(std::move(candidate));
+  };
+  for (const int depth : {static_cast<int>(graph.size()), 1, 0}) {
+    offer(simplify(share_sums(as_written, depth)));
+  }
+  if (has_shared_sum(as_written)) offer(as_written);
+  return graphs;
+}
+
+}  // namespace rtlgen
