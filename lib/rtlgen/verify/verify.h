@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "rtlgen/compile/compile.h"
+#include "rtlgen/netlist/ports.h"
 #include "rtlgen/verify/coverage.h"
 
 namespace rtlgen {
-
-struct EmitOptions;
 
 enum class Simulator { Verilator, Ghdl93, Ghdl2008 };
 
@@ -22,6 +21,8 @@ struct UserEvent {
 };
 
 struct VerifyOptions {
+  static constexpr std::size_t kMaxRandomEvents = 1'000'000;
+
   std::vector<UserEvent> user_events;  // simulated first, in this order
   std::size_t random_events = 1000;
   std::uint64_t seed = 1;
