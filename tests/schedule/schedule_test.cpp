@@ -62,6 +62,16 @@ TEST_CASE_FIXTURE(Bench, "a chain is timed bit by bit, to the outputs that are r
   CHECK(result.critical_path[1].arrival == expected - 50);
 }
 
+TEST_CASE_FIXTURE(Bench, "a LUT takes the loads of a chain position with the same function") {
+  const Nets x = input(2);
+  const Net shared = lut(x);
+  output("y", {inverters(shared, 1), chain({{{parity(x), Function::constant(false)}}})[0]});
+  const Picoseconds expected = 260 + (360 + 50) + (target.device.route(3) + 50) + 50;
+  CHECK(run().period == expected);
+  target.clock_mhz = 1e6 / (expected - 1);
+  CHECK(fewest_cycles(circuit, target) == 2);
+}
+
 TEST_CASE_FIXTURE(Bench, "spare cycles are spent at the narrowest cut") {
   const Nets x = input(6);
   const Net narrow = lut(x);

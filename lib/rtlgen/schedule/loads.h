@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "rtlgen/circuit/circuit.h"
 
 namespace rtlgen {
@@ -15,6 +17,15 @@ void for_each_load(const Cell& cell, Visitor visit) {
     }
   }
 }
+
+/// Where a chain's function equals a LUT cell's, synthesis keeps one LUT and gives it both sets of
+/// loads, if the two read the same registers.
+struct MergedLoad {
+  Net lut;
+  CellId chain;
+  int loads;
+};
+std::vector<MergedLoad> merged_loads(const Circuit& circuit);
 
 /// The loads on the reset, which no enable exceeds: the state, and the registers that carry
 /// `valid`.

@@ -121,6 +121,16 @@ class Analysis {
         if (net > kOne) tap_in(net, schedule_.output_cycle[port]).is_port = true;
       }
     }
+    for (const MergedLoad& merged : merged_loads(circuit_)) {
+      const CellId lut = circuit_.driver[merged.lut];
+      const int cycle = schedule_.cell_cycle[lut];
+      bool reads_the_same = true;
+      circuit_.cells[lut].for_each_input([&](Net net) {
+        reads_the_same &= schedule_.delay(circuit_, net, cycle) ==
+                          schedule_.delay(circuit_, net, schedule_.cell_cycle[merged.chain]);
+      });
+      if (reads_the_same) tap_in(merged.lut, cycle).loads += merged.loads;
+    }
     for (auto& line : lines_) {
       for (std::size_t index = 0; index + 1 < line.size(); ++index) {
         ++line[index].loads;

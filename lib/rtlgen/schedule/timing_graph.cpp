@@ -20,6 +20,7 @@ std::vector<int> fanout_bounds(const Circuit& circuit) {
     }
   }
   for (const Cell& cell : circuit.cells) for_each_load(cell, [&](Net net) { ++fanouts[net]; });
+  for (const MergedLoad& merged : merged_loads(circuit)) fanouts[merged.lut] += merged.loads;
   return fanouts;
 }
 
