@@ -118,6 +118,19 @@ TEST_CASE("a config for one model has a port for each feature") {
   }
 }
 
+TEST_CASE("a feature whose name is taken still gets a port") {
+  Trial trial;
+  trial.write("forest.json", R"({
+    "n_classes": 2, "n_features": 4, "n_trees": 1, "max_depth": 1, "init_predict": [0], "norm": 1,
+    "library": "xgboost", "splitting_convention": "<",
+    "feature_map": {"x0": 0, "y0": 1, "y0_1": 2, "": 3},
+    "trees": [[{"feature": [1, -2, -2], "threshold": [4, 0, 0], "value": [0, 1, 2],
+                "children_left": [1, -1, -1], "children_right": [2, -1, -1]}]]})");
+  const Graph graph = trial.load("models.m = { file = 'forest.json', input_type = 'u4' }").graph;
+  CHECK(describe(graph.inputs()) == "x0:u4 y0_1_1:u4 y0_1:u4 x3:u4");
+  CHECK(predict(graph, "9,3,9,9\n0,4,0,0\n") == "y0\n1\n2\n");
+}
+
 TEST_CASE("overrides are TOML values or bare strings, and apply in order") {
   const Config config =
       Trial().load(wire, {"target.clock_mhz=100", "target.clock_mhz=1.5e2", "name=other",
@@ -155,7 +168,7 @@ TEST_CASE("a mistake in a config gets its line, its cause and a suggestion") {
       {"target.latency = '3'",
        ":3: error: 'target.latency' must be a whole number, not the string \"3\""},
       {"target.latency = 2.5",
-       ":3: error: 'target.latency' must be a whole number from 0 to 10000, not 2.5"},
+       ":3: error: 'target.latency' must be a whole number from 0 to 4096, not 2.5"},
       {"target.interval = 2",
        ":3: error: 'target.interval' must be 1: this version of rtlgen takes a new event in every "
        "cycle"},
@@ -211,7 +224,9 @@ TEST_CASE("a long chain of signals loads, and a runaway config is refused") {
   }
   Trial trial;
   CHECK(predict(trial.load(chain).graph, "a\n5\n") == "y\n20005\n");
-  CHECK(trial.refusal(doubling).ends_with("this has more than 1048576 elements"));
+  CHECK(trial.refusal(doubling).ends_with("this has more than 8 axes"));
+  CHECK(trial.refusal(wire + "inputs.b = { type = 'u1', shape = [9999, 9999] }")
+            .starts_with("demo.toml:5: error: "));
   CHECK(trial.refusal(key + " = 1") == "demo.toml:3: error: a key has more than 256 parts");
 }
 

@@ -44,6 +44,7 @@ struct InputFile {
 };
 
 std::string output_folder(const Request& request, const Graph& graph) {
+  if (request.out == "") throw UserError({}, "--out is empty, but must name a folder");
   return request.out.value_or(graph.origin().name);
 }
 

@@ -63,7 +63,7 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(0, 1'000'000));
   verify->add_option("--seed", request.seed, "The seed of the random events");
   verify->add_option("--simulator", request.simulators, "Only this simulator; may be repeated")
-      ->check(CLI::IsMember(simulator_names()))
+      ->transform(CLI::IsMember(simulator_names(), CLI::ignore_case))
       ->allow_extra_args(false);
 
   const CLI::App* graph = add_command("graph", "Print the dataflow graph as the config builds it");

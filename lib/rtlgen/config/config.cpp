@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <limits>
+#include <set>
 
 #include "rtlgen/config/logic.h"
 
@@ -94,13 +97,32 @@ Model read_model(const Setting& table) {
   return Model::load(file.path(), std::move(options), file.location);
 }
 
+std::string score_name(std::size_t output) {
+  return fmt::format("y{}", output);
+}
+
+/// The features' names. One that an output or an earlier feature has gets a number after it.
+std::vector<std::string> input_names(const Model& model) {
+  std::vector<std::string> names = model.feature_names();
+  const std::set<std::string> wanted(names.begin(), names.end());
+  std::set<std::string> taken;
+  for (std::size_t i = 0; i < model.output_count(); ++i) taken.insert(score_name(i));
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (taken.insert(names[i]).second) continue;
+    do {
+      names[i] += fmt::format("_{}", i);
+    } while (wanted.contains(names[i]) || !taken.insert(names[i]).second);
+  }
+  return names;
+}
+
 /// A port for each feature, and the outputs y0, y1, ...
 Graph build_one_model(const Origin& origin, const Setting& table) {
   const Model model = read_model(table);
   const Location& at = table.location;
   Builder builder(origin.name, origin.location);
   std::vector<Signal> features;
-  for (const std::string& name : model.feature_names()) {
+  for (const std::string& name : input_names(model)) {
     const auto type = model.feature_type(features.size());
     if (!type) {
       table.refuse(fmt::format(
@@ -112,7 +134,7 @@ Graph build_one_model(const Origin& origin, const Setting& table) {
   if (const auto& type = model.output_type()) options.type = Domain(*type, at);
   const std::vector<Signal> scores = model(features, at);
   for (std::size_t i = 0; i < scores.size(); ++i) {
-    builder.output(fmt::format("y{}", i), Operand(scores[i], at), options, at);
+    builder.output(score_name(i), Operand(scores[i], at), options, at);
   }
   return builder.finish();
 }

@@ -4,13 +4,12 @@
 
 #include "rtlgen/config/functions.h"
 #include "rtlgen/config/order.h"
+#include "rtlgen/support/limits.h"
 
 namespace rtlgen::config {
 namespace {
 
 using Kind = Expression::Kind;
-
-constexpr int longest_axis = 1 << 20;
 
 /// Adds the names of the signals (Kind::Name) or of the functions (Kind::Call) in an expression.
 void collect(const Expression& expression, Kind kind, std::vector<std::string>& names) {
@@ -77,7 +76,7 @@ class Logic {
     }
     Shape shape;
     for (const Setting& axis : axes->one_or_more())
-      shape.push_back(axis.whole_number(1, longest_axis));
+      shape.push_back(axis.whole_number(1, kMaxArraySize));
     scope_.define(port.name, is_parameter
                                  ? builder_.parameter_array(port.name, domain, shape, at)
                                  : builder_.input_array(port.name, domain, shape, options, at));

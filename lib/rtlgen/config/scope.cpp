@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
 
 #include "rtlgen/config/functions.h"
+#include "rtlgen/support/limits.h"
 #include "rtlgen/support/suggest.h"
 
 namespace rtlgen::config {
@@ -13,7 +15,7 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::size_t most_elements = 1U << 20U;
+constexpr std::size_t most_named_elements = 2 * kMaxOperations;
 constexpr std::size_t longest_number = 1000;
 constexpr int largest_whole_number = 1'000'000'000;
 
@@ -29,8 +31,8 @@ const Shape& shape_of(const Value& value) {
 
 template <class Element>
 void append(std::vector<Element>& all, const std::vector<Element>& more, const Location& location) {
-  if (all.size() + more.size() > most_elements) {
-    throw UserError(location, fmt::format("this has more than {} elements", most_elements));
+  if (all.size() + more.size() > kMaxArraySize) {
+    throw UserError(location, fmt::format("this has more than {} elements", kMaxArraySize));
   }
   all.insert(all.end(), more.begin(), more.end());
 }
@@ -100,6 +102,12 @@ void Scope::declare(const Origin& origin) {
 }
 
 void Scope::define(const std::string& name, Value value) {
+  const Shape& shape = shape_of(value);
+  named_elements_ += std::reduce(shape.begin(), shape.end(), 1, std::multiplies());
+  if (named_elements_ > most_named_elements) {
+    throw UserError(declared_.at(name), fmt::format("the signals have more than {} elements in all",
+                                                    most_named_elements));
+  }
   values_.emplace(name, std::move(value));
 }
 
@@ -226,6 +234,9 @@ Value Scope::list(const Expression& expression) {
     append(signals, to_signals(item, operand.location).elements(), at);
   }
   shape.insert(shape.begin(), static_cast<int>(expression.operands.size()));
+  if (shape.size() > kMaxArrayRank) {
+    throw UserError(at, fmt::format("this has more than {} axes", kMaxArrayRank));
+  }
   if (!signals.empty()) return Array(std::move(signals), shape, at);
   return Numbers{std::move(numbers), shape};
 }

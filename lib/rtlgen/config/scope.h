@@ -74,6 +74,7 @@ class Scope {
   const Callables& callables_;
   std::map<std::string, Location> declared_;
   std::map<std::string, Value> values_;
+  std::size_t named_elements_ = 0;
   std::vector<std::string> outputs_;
   std::map<NodeId, Type> model_types_;
 };

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "rtlgen/support/limits.h"
 #include "rtlgen/support/suggest.h"
 
 namespace rtlgen::config {
@@ -126,9 +127,8 @@ const std::vector<Setting>& Setting::section(std::string_view entry) const {
 }
 
 std::optional<int> Setting::cycles(std::string_view entry) const {
-  constexpr int most_cycles = 10'000;
   const Setting* count = find(entry);
-  return count != nullptr ? std::optional(count->whole_number(0, most_cycles)) : std::nullopt;
+  return count != nullptr ? std::optional(count->whole_number(0, kMaxPortCycle)) : std::nullopt;
 }
 
 }  // namespace rtlgen::config

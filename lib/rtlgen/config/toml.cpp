@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "rtlgen/config/setting.h"
 #include "rtlgen/support/files.h"

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <numeric>
 #include <ostream>
+#include <utility>
 
 #include "rtlgen/data/columns.h"
 
@@ -63,6 +64,7 @@ EventReader::EventReader(std::istream& stream, const std::string& file, const Gr
 }
 
 void EventReader::read_header(const std::string& file, const std::vector<std::string>& port_names) {
+  if (graph_.inputs().empty()) throw UserError({file}, "the design has no inputs to read");
   std::vector<InputNames> names;
   for (const Port& port : graph_.inputs()) {
     const std::string& name = port.origin.name;
