@@ -69,10 +69,8 @@ Signal operator*(const Operand& a, const Operand& b) {
   const Signal x = site.signal(a);
   const Signal y = site.signal(b);
   const int fraction_bits = x.fraction_bits() + y.fraction_bits();
-  if (x.range().is_constant())
-    return site.view(site.affine(y, x.range().lo, 0).node(), fraction_bits);
-  if (y.range().is_constant())
-    return site.view(site.affine(x, y.range().lo, 0).node(), fraction_bits);
+  if (x.range().is_constant()) return site.add(op::Sum{{x.range().lo}, 0}, {y}, fraction_bits);
+  if (y.range().is_constant()) return site.add(op::Sum{{y.range().lo}, 0}, {x}, fraction_bits);
   const Signal product = site.add(op::Multiply{}, {x, y}, fraction_bits);
   return x.node() == y.node() ? site.proved(product, {0, product.range().hi}) : product;
 }
@@ -94,7 +92,9 @@ Signal abs(const Operand& a) {
 Signal scale(const Operand& a, int exponent) {
   const Site site(a);
   const Signal x = site.signal(a);
-  return site.view(x.node(), std::int64_t{x.fraction_bits()} - exponent);
+  // The counts are the same, but the value is not, so it gets a node and a name of its own.
+  const Signal copy = site.add(op::Sum{{1}, 0}, {x}, 0);
+  return site.view(copy.node(), std::int64_t{x.fraction_bits()} - exponent);
 }
 
 Signal operator<(const Operand& a, const Operand& b) {

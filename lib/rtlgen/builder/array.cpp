@@ -106,12 +106,15 @@ Array::Array(std::vector<Signal> elements, Shape shape, const Location& location
 
 Signal Array::operator[](const Operand& index) const {
   if (shape_.size() != 1) refuse_index_count(shape_, 1, index.location());
+  if (const Number* number = index.number()) {
+    const auto [counts, fraction_bits] = number->exact(index.location());
+    if (fraction_bits == 0 && counts >= 0 && counts < size()) {
+      return elements_[static_cast<std::size_t>(counts)];
+    }
+  }
   const Site site(elements_.front().workspace(), index.location());
   const Signal position = site.index(index, size(), "the array");
-  const Range range = position.range();
-  if (range.is_constant()) return elements_[static_cast<std::size_t>(range.lo)];
-
-  std::vector<Signal> choices(begin(), begin() + static_cast<int>(range.hi) + 1);
+  std::vector<Signal> choices(begin(), begin() + static_cast<int>(position.range().hi) + 1);
   for (int level = 0; choices.size() > 1; ++level) {
     const Signal is_odd = bit(site.here(position), level);
     choices = combine_pairs(choices, [&](const Signal& even, const Signal& odd) {
