@@ -25,3 +25,4 @@ endforeach()
 
 add_dependencies(test_cli rtlgen_cli)
 target_compile_definitions(test_cli PRIVATE RTLGEN_COMMAND="$<TARGET_FILE:rtlgen_cli>")
+target_link_libraries(test_tau PRIVATE tau_bdt_design)
