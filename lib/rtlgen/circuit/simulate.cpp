@@ -57,9 +57,7 @@ Row CircuitSimulator::read_outputs() const {
   for (std::size_t port = 0; port < circuit_.outputs.size(); ++port) {
     const std::vector<Net>& bits = circuit_.outputs[port].bits;
     Integer counts = output_is_signed_[port] && !bits.empty() && value(bits.back()) ? -1 : 0;
-    for (auto bit = bits.rbegin(); bit != bits.rend(); ++bit) {
-      counts = 2 * counts + values_[*bit];
-    }
+    for (std::size_t i = bits.size(); i-- > 0;) counts = 2 * counts + values_[bits[i]];
     row.push_back(std::move(counts));
   }
   return row;

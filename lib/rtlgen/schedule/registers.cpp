@@ -22,12 +22,9 @@ constexpr std::size_t kExactWork = 4'000'000;
 /// The work after which no step begins.
 constexpr std::size_t kAllWork = 9'000'000;
 
-/// Two groups that cannot share a cycle, because a path through both is too long.
-struct Separation {
-  GroupId before;
-  GroupId after;
-  auto operator<=>(const Separation&) const = default;
-};
+/// Two groups, the earlier first, that cannot share a cycle because a path through both is too
+/// long.
+using Separation = std::pair<GroupId, GroupId>;
 
 /// The separations that `cycles` breaks: for each group at either end of a path that is too long,
 /// the one with the nearest group along it. All of them together would be far too many to list.
@@ -41,8 +38,7 @@ std::vector<Separation> broken_separations(const TimingGraph& graph, const Cycle
     for (Picoseconds delay = arc->delay; delay <= room; delay += arc->delay) {
       arc = sweep.arc(arc->*onward, cycles[start]);
     }
-    const auto [before, after] = std::minmax(start, graph.owner[arc->to]);
-    broken.push_back({before, after});
+    broken.emplace_back(std::minmax(start, graph.owner[arc->to]));
   };
   const auto follow_longest = [&](const Sweep& sweep, auto onward) {
     for (const auto& overrun : sweep.overruns) {
@@ -145,7 +141,8 @@ class Descent {
   }
 
   void keep_apart(const Separation& pair) {
-    if (cycles_[pair.after] == cycles_[pair.before] + 1) require(pair.before, pair.after);
+    const auto [before, after] = pair;
+    if (cycles_[after] == cycles_[before] + 1) require(before, after);
   }
 
   /// A delay line loses a bit if its driver moves, and gains one if any of its last readers does.

@@ -44,11 +44,12 @@ Sweep sweep_backwards(const TimingGraph& graph, std::vector<int> ceilings, int f
 
     const auto period_needed = [&] {
       Picoseconds longest = 0;
-      for (auto arc = arcs.rbegin(); arc != arcs.rend(); ++arc) {
-        const Picoseconds delay = arc->delay + sweep.delay(arc->to, cycle);
-        Sweep::Path& path = sweep.paths[arc->from];
+      for (std::size_t i = arcs.size(); i-- > 0;) {
+        const TimingGraph::Arc& arc = arcs[i];
+        const Picoseconds delay = arc.delay + sweep.delay(arc.to, cycle);
+        Sweep::Path& path = sweep.paths[arc.from];
         if (path.cycle > cycle || (path.cycle == cycle && path.delay < delay)) {
-          path = {cycle, delay, &*arc};
+          path = {cycle, delay, &arc};
         }
         longest = std::max(longest, graph.clock_to_q + delay);
       }

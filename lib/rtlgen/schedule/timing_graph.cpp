@@ -20,7 +20,6 @@ std::vector<int> fanout_bounds(const Circuit& circuit) {
     }
   }
   for (const Cell& cell : circuit.cells) for_each_load(cell, [&](Net net) { ++fanouts[net]; });
-  for (const MergedLoad& merged : merged_loads(circuit)) fanouts[merged.lut] += merged.loads;
   return fanouts;
 }
 
@@ -32,8 +31,10 @@ class GroupWriter {
         device_(target.device),
         register_inputs_(target.register_inputs),
         fanouts_(fanout_bounds(circuit)) {
-    routes_.reserve(fanouts_.size());
-    for (const int fanout : fanouts_) routes_.push_back(device_.route(fanout));
+    std::vector<int> loads = fanouts_;
+    for (const MergedLoad& merged : merged_loads(circuit)) loads[merged.lut] += merged.loads;
+    routes_.reserve(loads.size());
+    for (const int count : loads) routes_.push_back(device_.route(count));
     graph_.arcs.reserve(2 * std::accumulate(fanouts_.begin(), fanouts_.end(), std::size_t{0}));
   }
 
