@@ -37,6 +37,8 @@ std::vector<Demand> passed_on(const Graph& graph, const Node& node, Demand deman
   const auto range = [&](int operand) -> const Range& {
     return graph[node.operands[operand]].range;
   };
+  // A whole sum or product may be added into a wider one, so it must be right past its own width.
+  if (demand.low_bits >= node.range.width()) demand = kEverything;
   if (const auto* sum = node.as<op::Sum>()) {
     if (demand.overflow && !only_grows(graph, node, *sum)) return asked;
     for (std::size_t i = 0; i < asked.size(); ++i) {
