@@ -40,7 +40,7 @@ Layout layout_of(const Design& design, const EmitOptions& options) {
   layout.verilog_header = "verilog/" + name + ".vh";
 
   if (options.wrapper != Wrapper::None) {
-    const std::string wrapper = name + netlist::kWrapperSuffix;
+    const std::string wrapper = name + kWrapperSuffix;
     layout.verilog_wrapper =
         options.wrapper == Wrapper::Array ? "verilog/" + wrapper + ".sv" : verilog_path(wrapper);
     layout.vhdl_wrapper = vhdl_path(wrapper);

@@ -69,7 +69,7 @@ class Printer {
   void print(const Comment& comment) {
     if (comment.is_heading) {
       text_.gap();
-      text_.raw(fmt::format("  // {:-<96}\n\n", "---- " + comment.text + " "));
+      text_.raw(fmt::format("  // {:-<95}\n\n", "---- " + comment.text + " "));
     } else {
       text_.raw(fmt::format("  // {}\n", comment.text));
     }

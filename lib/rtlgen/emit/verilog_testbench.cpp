@@ -19,19 +19,29 @@ module {testbench};
 {signals}
 {instance}
   reg [8*1024-1:0] path;
-  reg [8*16-1:0] last_word;
+  reg [8*128-1:0] word;
   reg [WIDEST-1:0] field;
-  integer file, version, clocks, events, tick, number, character;
+  integer file, version, clocks, events, tick, number;
+
+  task require(input condition);
+    if (!condition) $fatal(1, "FAIL: %0s is cut short or damaged at clock %0d", path, tick);
+  endtask
+
+  task read_word;
+    require($fscanf(file, "%s", word) == 1);
+  endtask
 
   task read_field;
-    if ($fscanf(file, "%h", field) != 1 || ^field === 1'bx)
-      $fatal(1, "FAIL: %0s is cut short or damaged at clock %0d", path, tick);
+    begin
+      require($fscanf(file, "%h", field) == 1);
+      require(^field !== 1'bx);
+    end
   endtask
 
   task check(input [8*128-1:0] port, input [WIDEST-1:0] got);
     begin
-      if ($fscanf(file, "%d", number) != 1 || ^number === 1'bx)
-        $fatal(1, "FAIL: %0s is cut short or damaged at clock %0d", path, tick);
+      require($fscanf(file, "%d", number) == 1);
+      require(^number !== 1'bx);
       read_field;
       if (number >= 0 && got !== field)
         $fatal(1, "FAIL: event %0d, signal %0s, clock %0d: expected %0h, got %0h",
@@ -43,19 +53,21 @@ module {testbench};
     if (!$value$plusargs("vectors=%s", path)) path = "{vectors}";
     file = $fopen(path, "r");
     if (file == 0) $fatal(1, "FAIL: cannot open %0s", path);
-    if ($fscanf(file, "rtlgen-vectors %d %d %d #", version, clocks, events) != 3 || version !== {version})
+    tick = 0;
+    number = $fscanf(file, "rtlgen-vectors %d %d %d #", version, clocks, events);
+    if (number != 3 || version !== {version})
       $fatal(1, "FAIL: %0s is not a vector file of version {version}", path);
-    character = 0;
-    while (character != 10 && character != -1) character = $fgetc(file);  // the ports' names
+    repeat ({columns}) read_word;  // the columns' names
 
-    for (tick = 0; tick < clocks; tick = tick + 1) begin
+    while (tick < clocks) begin
 {drives}      #1;
 {checks}      clock = 1'b1;
       #1 clock = 1'b0;
+      tick = tick + 1;
     end
 
-    if ($fscanf(file, "%s", last_word) != 1 || last_word != "end")
-      $fatal(1, "FAIL: %0s is cut short or damaged at clock %0d", path, tick);
+    read_word;
+    require(word == "end");
     $display("PASS: %0d events in %0d clocks", events, clocks);
     $finish;
   end
@@ -68,6 +80,7 @@ std::string verilog_testbench(const Interface& interface, const Layout& layout) 
   int widest = 1;
   for (const RtlPort& port : interface.ports) widest = std::max(widest, port.type.width);
 
+  int columns = 0;
   std::string signals;
   std::string drives;
   std::string checks;
@@ -76,6 +89,7 @@ std::string verilog_testbench(const Interface& interface, const Layout& layout) 
     const std::string signal = port.role == Role::Clock ? "clock" : "dut_" + port.name;
     connections.push_back(fmt::format(".{}({})", port.name, signal));
     if (port.role == Role::Clock) continue;
+    columns += port.direction == Direction::In ? 1 : 2;
     const int width = port.type.width;
     if (port.direction == Direction::In) {
       signals += fmt::format("  reg [{}:0] {};\n", width - 1, signal);
@@ -93,8 +107,9 @@ std::string verilog_testbench(const Interface& interface, const Layout& layout) 
   return fmt::format(fmt::runtime(kTestbench), fmt::arg("design", interface.name),
                      fmt::arg("testbench", layout.testbench), fmt::arg("vectors", layout.vectors),
                      fmt::arg("version", kVectorFormatVersion), fmt::arg("widest", widest),
-                     fmt::arg("signals", signals), fmt::arg("instance", std::move(instance).take()),
-                     fmt::arg("drives", drives), fmt::arg("checks", checks));
+                     fmt::arg("columns", columns), fmt::arg("signals", signals),
+                     fmt::arg("instance", std::move(instance).take()), fmt::arg("drives", drives),
+                     fmt::arg("checks", checks));
 }
 
 }  // namespace rtlgen::emit

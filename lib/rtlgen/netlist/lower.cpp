@@ -282,7 +282,8 @@ class Lowering {
     if (last_label_ == label_of(group)) return;
     last_label_ = label_of(group);
     const Origin& origin = circuit_.labels[*last_label_];
-    std::string text = "For " + (origin.name.empty() ? "a value" : comment_text(origin.name));
+    std::string text =
+        "For " + (origin.name.empty() ? "the expression" : comment_text(origin.name));
     if (!origin.location.file.empty()) text += " at " + comment_text(origin.location.brief());
     module_.statements.emplace_back(Comment{std::move(text)});
   }

@@ -36,7 +36,9 @@ std::vector<RtlPort> top_ports(const Graph& graph, const EmitOptions& options, b
 
   // Legal names choose first, then the names that must change, and ours take what is left.
   NameTable names;
-  names.claim(top_name(graph));  // Verilator refuses a port that is named after its module
+  // Verilator refuses a port that is named after the outermost module.
+  names.claim(top_name(graph));
+  names.claim(top_name(graph) + kWrapperSuffix);
   for (RtlPort& port : ports) {
     if (names.is_free(port.user_name)) port.name = names.claim(port.user_name);
   }

@@ -15,6 +15,8 @@ enum class Wrapper {
   Packed,  // one vector each for the inputs, the parameters and the outputs
 };
 
+inline constexpr const char* kWrapperSuffix = "_wrapper";
+
 /// What to write besides the data path. A design with state has `valid` and `reset` regardless.
 struct EmitOptions {
   static constexpr std::size_t kMaxVectors = 100'000;

@@ -93,6 +93,8 @@ std::optional<WrapperModule> wrap(const Graph& graph, const Interface& interface
   names.claim(wrapper.module.name);
   for (const Bundle& bundle : bundles) add_port(wrapper, bundle, interface, names);
 
+  // To Verilator, a port hides an instance of the same name.
+  for (const RtlPort& port : interface.ports) names.claim(port.name);
   Instance core{interface.name, names.claim("core")};
   for (std::size_t i = 0; i < interface.ports.size(); ++i) {
     const RtlPort& port = interface.ports[i];

@@ -8,7 +8,6 @@
 
 namespace rtlgen::netlist {
 
-inline constexpr const char* kWrapperSuffix = "_wrapper";
 inline constexpr const char* kPackageSuffix = "_pkg";
 
 /// A module of nothing but wires around the top one.
