@@ -2,6 +2,8 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <string>
+#include <vector>
 
 #include "harness/scratch.h"
 
@@ -36,14 +38,16 @@ total = "a + time"
     write("in.csv", "time,a\n-0.25,3\n1,65535\n");
   }
 
-  /// `words` may hold redirections, and $SOURCE for the source tree.
+  /// `words` may hold redirections, and $SOURCE for the source tree. Programs in bin come first.
   Outcome rtlgen(const std::string& words) {
     testing::Scratch streams;
     setenv("RTLGEN", RTLGEN_COMMAND, 1);
     setenv("SOURCE", RTLGEN_SOURCE_DIR, 1);
     setenv("HERE", path().c_str(), 1);
     setenv("STREAMS", streams.path().c_str(), 1);
-    const std::string line = R"(cd "$HERE" && "$RTLGEN" >"$STREAMS/out" 2>"$STREAMS/err" )" + words;
+    const std::string line =
+        R"(cd "$HERE" && PATH="$HERE/bin:$PATH" "$RTLGEN" >"$STREAMS/out" 2>"$STREAMS/err" )" +
+        words;
     const int status = std::system(line.c_str());
     REQUIRE(WIFEXITED(status));
     return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
@@ -130,6 +134,21 @@ TEST_CASE_FIXTURE(Shell, "verify simulates the user's events and generated ones"
   CHECK(has(run.out, "GHDL"));
   CHECK_FALSE(has(run.out, "Verilator"));
   CHECK(fs::exists(path() / "adder_tree/report.json"));
+}
+
+TEST_CASE_FIXTURE(Shell, "verify fails when the hardware differs from the model") {
+  // Stands before the real GHDL, and inverts the output in the VHDL that it is about to read.
+  const fs::path ghdl = write("bin/ghdl", R"sh(#!/bin/sh
+for word; do
+  case "$word" in *adder.vhd) sed -i 's/ total <= / total <= not /' "$word" ;; esac
+done
+PATH="${PATH#*:}" exec ghdl "$@"
+)sh");
+  fs::permissions(ghdl, fs::perms::owner_all);
+  const Outcome run = rtlgen("verify --config configs/a.toml --events 5 --simulator ghdl93");
+  CHECK(run.status == 1);
+  CHECK(run.err.starts_with("Verification FAILED"));
+  CHECK(has(run.err, "total"));
 }
 
 TEST_CASE_FIXTURE(Shell, "a mistake on the command line gets a suggestion") {
