@@ -19,7 +19,6 @@ struct Memory {
   std::vector<Demand> demand = demands(graph);
   std::vector<NodeId> order;
   std::vector<bool> joins_reader;  // a sum whose bits go straight into its one reader's heap
-  std::vector<Origin> labels;
   std::map<NodeId, std::vector<Integer>> compared_with;
   std::map<std::tuple<NodeId, int, bool>, Thresholds> thresholds;
   std::map<std::pair<NodeId, Price>, std::vector<TreeNetwork>> forests;
@@ -67,18 +66,6 @@ void survey(Memory& memory) {
         memory.compared_with[node.operands[tree_test.operand]].push_back(tree_test.threshold);
       }
     }
-    memory.labels.push_back(node.origin);
-  }
-  // Unnamed logic is named after what it feeds.
-  const auto inherit = [&](NodeId id, const std::string& name) {
-    if (memory.labels[id].name.empty()) memory.labels[id].name = name;
-  };
-  for (const Port& port : graph.outputs()) inherit(port.node, port.origin.name);
-  for (NodeId id = 0; id < graph.size(); ++id) {
-    if (const auto next = graph[id].next) inherit(*next, memory.labels[id].name);
-  }
-  for (NodeId id = graph.size(); id-- > 0;) {
-    for (const NodeId operand : graph[id].operands) inherit(operand, memory.labels[id].name);
   }
   // Going level by level, a net has most of its loads by the time an adder is timed against it.
   memory.order.resize(graph.size());
@@ -99,7 +86,7 @@ class Lowering {
   Circuit run() {
     Circuit& circuit = logic_.circuit();
     circuit.origin = graph_.origin();
-    circuit.labels = memory_.labels;
+    for (NodeId id = 0; id < graph_.size(); ++id) circuit.labels.push_back(graph_[id].origin);
     for (const Port& port : graph_.inputs()) {
       enter(port.node);
       const cell::Input input{port.type.width, port.cycle.value_or(0), port.is_parameter};
@@ -167,6 +154,10 @@ class Lowering {
   void add_operand(Heap& heap, int index, const Integer& weight) {
     if (auto joined = heaps_.extract(node().operands[index])) {
       heap.add(std::move(joined.mapped()), weight);
+      // The adders in a comparison of a sum are the sum's, as the user sees it.
+      if (node().as<op::Less>() != nullptr) {
+        logic_.circuit().labels[id_] = graph_[joined.key()].origin;
+      }
     } else {
       heap.add(is_shift(weight) ? operand(index) : operand(index).settled(logic_), weight);
     }

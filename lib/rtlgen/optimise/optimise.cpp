@@ -27,15 +27,31 @@ bool has_shared_sum(const Graph& graph) {
   return false;
 }
 
+/// Names each unnamed node after what it feeds, so that names outlive the nodes that bore them.
+Graph with_inherited_names(Graph graph) {
+  const auto inherit = [&](NodeId id, const std::string& name) {
+    if (graph[id].origin.name.empty()) graph.set_origin(id, {name, graph[id].origin.location});
+  };
+  for (const Port& port : graph.outputs()) inherit(port.node, port.origin.name);
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (const auto next = graph[id].next) inherit(*next, graph[id].origin.name);
+  }
+  for (NodeId id = graph.size(); id-- > 0;) {
+    for (const NodeId operand : graph[id].operands) inherit(operand, graph[id].origin.name);
+  }
+  return graph;
+}
+
 }  // namespace
 
 std::vector<Graph> optimise(const Graph& graph) {
-  const Graph as_written = simplify(graph);
+  const Graph as_written = simplify(with_inherited_names(graph));
   std::vector<Graph> graphs;
   std::set<std::string> seen;
   const auto offer = [&](Graph candidate) {
     check(candidate);
-    if (seen.insert(dump(candidate)).second) graphs.push_back(std::move(candidate));
+    if (!seen.insert(dump(candidate)).second) return;
+    graphs.push_back(with_inherited_names(std::move(candidate)));
   };
   for (const int depth : {static_cast<int>(graph.size()), 1, 0}) {
     offer(simplify(share_sums(as_written, depth)));
