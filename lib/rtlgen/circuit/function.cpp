@@ -9,12 +9,6 @@
 namespace rtlgen {
 namespace {
 
-std::uint64_t cofactor_truth(std::uint64_t truth, int index, bool value) {
-  const int distance = 1 << index;
-  const std::uint64_t half = truth & (value ? input_truth(index) : ~input_truth(index));
-  return half | (value ? half >> distance : half << distance);
-}
-
 std::uint64_t retabulate(std::span<const Net> from, std::uint64_t truth, std::span<const Net> to) {
   std::array<std::uint64_t, kMaxLutInputs> columns{};
   for (std::size_t i = 0; i < from.size(); ++i) {
@@ -61,6 +55,12 @@ std::uint64_t substitute(std::uint64_t truth, std::span<const std::uint64_t> inp
   const std::uint64_t high = (truth >> half) & mask;
   if (low == high) return substitute(low, rest);
   return (inputs.back() & substitute(high, rest)) | (~inputs.back() & substitute(low, rest));
+}
+
+std::uint64_t cofactor_truth(std::uint64_t truth, int index, bool value) {
+  const int distance = 1 << index;
+  const std::uint64_t half = truth & (value ? input_truth(index) : ~input_truth(index));
+  return half | (value ? half >> distance : half << distance);
 }
 
 Function Function::of(Net net) {

@@ -43,6 +43,8 @@ struct Function {
 
 /// The truth table of input `index` alone.
 std::uint64_t input_truth(int index);
+/// A truth table with input `index` held at `value`.
+std::uint64_t cofactor_truth(std::uint64_t truth, int index, bool value);
 /// Applies a table to 64 rows at once, given the truth table of each of its inputs.
 std::uint64_t substitute(std::uint64_t truth, std::span<const std::uint64_t> inputs);
 inline std::span<const Net> view(const Support& nets) {

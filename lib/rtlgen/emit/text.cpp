@@ -1,5 +1,9 @@
 #include "rtlgen/emit/text.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace rtlgen::emit {
 namespace {
 
@@ -61,8 +65,21 @@ void Text::list(int indent, std::string_view head, const std::vector<std::string
   line(indent, row);
 }
 
-void Text::gap() {
-  if (!text_.ends_with("\n\n")) text_ += '\n';
+void Text::comment(std::string_view marker, const netlist::Comment& comment) {
+  if (!comment.is_heading) return raw(fmt::format("  {} {}\n", marker, comment.text));
+  raw(fmt::format("\n{:-<{}}\n\n", fmt::format("  {} ---- {} ", marker, comment.text), kColumns));
+}
+
+void Text::ports(const netlist::Module& module, std::string (*declare)(const netlist::Signal&),
+                 char separator, std::string_view marker) {
+  auto left = std::ranges::count_if(module.signals, &netlist::Signal::is_port);
+  for (const netlist::Signal& port : module.signals) {
+    if (!port.is_port()) continue;
+    text_ += declare(port);
+    if (--left > 0) text_ += separator;
+    if (!port.comment.empty()) text_ += fmt::format("  {} {}", marker, port.comment);
+    text_ += '\n';
+  }
 }
 
 std::string spell(const netlist::Formula& formula, const std::vector<std::string>& inputs,

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rtlgen/netlist/formula.h"
+#include "rtlgen/netlist/netlist.h"
 
 namespace rtlgen::emit {
 
@@ -19,8 +19,12 @@ class Text {
   /// if they fit, and otherwise with the items on lines of their own.
   void list(int indent, std::string_view head, const std::vector<std::string>& items,
             std::string_view separator, std::string_view tail);
-  /// Appends an empty line, unless the last one was empty.
-  void gap();
+  /// Appends a comment, or a heading that is ruled to the margin. `marker` begins a comment.
+  void comment(std::string_view marker, const netlist::Comment& comment);
+  /// Appends a line for each port: what `declare` gives, `separator` unless it is the last, and
+  /// the port's comment.
+  void ports(const netlist::Module& module, std::string (*declare)(const netlist::Signal&),
+             char separator, std::string_view marker);
 
   std::string take() && { return std::move(text_); }
 

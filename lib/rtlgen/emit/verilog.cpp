@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "rtlgen/emit/text.h"
 
 namespace rtlgen::emit::verilog {
@@ -25,6 +23,11 @@ std::string declarator(const Signal& signal) {
   return (signal.is_signed ? "signed " : "") + ranges + signal.name;
 }
 
+std::string port_declaration(const Signal& port) {
+  return (port.kind == Signal::Kind::Input ? "  input  wire " : "  output wire ") +
+         declarator(port);
+}
+
 class Printer {
  public:
   explicit Printer(const Module& module) : module_(module) {
@@ -33,7 +36,9 @@ class Printer {
 
   std::string run() && {
     for (const std::string& line : module_.description) text_.raw("// " + line + "\n");
-    print_ports();
+    text_.raw(fmt::format("module {} (\n", module_.name));
+    text_.ports(module_, port_declaration, ',', "//");
+    text_.raw(");\n");
     for (const Statement& statement : module_.statements) {
       for_each_read(statement, [&](const Slice& slice) { declare(slice.signal); });
       std::visit([&](const auto& kind) { print(kind); }, statement);
@@ -43,19 +48,6 @@ class Printer {
   }
 
  private:
-  void print_ports() {
-    text_.raw(fmt::format("module {} (\n", module_.name));
-    auto left = std::ranges::count_if(module_.signals, &Signal::is_port);
-    for (const Signal& port : module_.signals) {
-      if (!port.is_port()) continue;
-      text_.raw(fmt::format("  {} wire {}{}{}{}\n",
-                            port.kind == Signal::Kind::Input ? "input " : "output",
-                            declarator(port), --left > 0 ? "," : "",
-                            port.comment.empty() ? "" : "  // ", port.comment));
-    }
-    text_.raw(");\n");
-  }
-
   /// Signals are declared where they first appear.
   void declare(SignalId id) {
     if (is_declared_[id]) return;
@@ -66,14 +58,7 @@ class Printer {
                               signal.initial.empty() ? "" : " = " + literal(signal.initial)));
   }
 
-  void print(const Comment& comment) {
-    if (comment.is_heading) {
-      text_.gap();
-      text_.raw(fmt::format("  // {:-<95}\n\n", "---- " + comment.text + " "));
-    } else {
-      text_.raw(fmt::format("  // {}\n", comment.text));
-    }
-  }
+  void print(const Comment& comment) { text_.comment("//", comment); }
 
   void print(const Assignment& assignment) {
     const SignalId id = assignment.target.signal;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "rtlgen/emit/text.h"
 
 namespace rtlgen::emit::vhdl {
@@ -28,6 +26,11 @@ std::string type_of(const Signal& signal) {
   return signal.shape.empty() ? vector_type(signal.width) : signal.array_type;
 }
 
+std::string port_declaration(const Signal& port) {
+  return fmt::format("    {} : {} {}", port.name, port.kind == Signal::Kind::Input ? "in" : "out",
+                     type_of(port));
+}
+
 class Printer {
  public:
   explicit Printer(const Module& module) : module_(module) {}
@@ -36,7 +39,9 @@ class Printer {
     for (const std::string& line : module_.description) text_.raw("-- " + line + "\n");
     text_.raw(kLibraries);
     if (!module_.package.empty()) text_.raw(fmt::format("use work.{}.all;\n", module_.package));
-    print_entity();
+    text_.raw(fmt::format("\nentity {} is\n  port (\n", module_.name));
+    text_.ports(module_, port_declaration, ';', "--");
+    text_.raw("  );\nend entity;\n\n");
     text_.raw(fmt::format("architecture rtl of {} is\n", module_.name));
     for (const Signal& signal : module_.signals) {
       if (signal.is_port()) continue;
@@ -53,26 +58,7 @@ class Printer {
   }
 
  private:
-  void print_entity() {
-    text_.raw(fmt::format("\nentity {} is\n  port (\n", module_.name));
-    auto left = std::ranges::count_if(module_.signals, &Signal::is_port);
-    for (const Signal& port : module_.signals) {
-      if (!port.is_port()) continue;
-      text_.raw(fmt::format(
-          "    {} : {} {}{}{}{}\n", port.name, port.kind == Signal::Kind::Input ? "in" : "out",
-          type_of(port), --left > 0 ? ";" : "", port.comment.empty() ? "" : "  -- ", port.comment));
-    }
-    text_.raw("  );\nend entity;\n\n");
-  }
-
-  void print(const Comment& comment) {
-    if (comment.is_heading) {
-      text_.gap();
-      text_.raw(fmt::format("  {:-<98}\n\n", "------ " + comment.text + " "));
-    } else {
-      text_.raw(fmt::format("  -- {}\n", comment.text));
-    }
-  }
+  void print(const Comment& comment) { text_.comment("--", comment); }
 
   void print(const Assignment& assignment, int indent = 2) {
     const Bits& value = assignment.value;

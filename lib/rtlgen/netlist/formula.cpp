@@ -21,11 +21,6 @@ Truth rows_where(int input, bool value) {
   return value ? input_truth(input) : ~input_truth(input);
 }
 
-Truth cofactor_truth(Truth truth, int input, bool value) {
-  const Truth half = truth & rows_where(input, value);
-  return half | (value ? half >> (1 << input) : half << (1 << input));
-}
-
 InputSet support(Truth truth) {
   InputSet inputs = 0;
   for (int i = 0; i < kMaxLutInputs; ++i) {
