@@ -91,7 +91,7 @@ Circuit map_for(const std::vector<Graph>& graphs, const Target& target) {
 
 }  // namespace
 
-Design compile(Graph graph, const Target& target) {
+Design compile(Graph graph, const Target& target, const CompileOptions& /*options*/) {
   target.check();
   Circuit circuit = with_merged_labels(map_for(optimise(expand(graph)), target));
   Schedule cycles = schedule(circuit, target);

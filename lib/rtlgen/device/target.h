@@ -9,6 +9,9 @@ namespace rtlgen {
 /// The last cycle that a latency, an `arrives_at` or a `ready_at` may name.
 inline constexpr int kMaxLatency = 1024;
 
+/// What to have least of, within the budget.
+enum class Objective { Cycles, Luts };
+
 /// The chip, the clock and the latency budget that a design must meet.
 struct Target {
   Device device = Device::named("virtex7-2");
@@ -17,6 +20,8 @@ struct Target {
   std::optional<int> max_latency;
   std::optional<int> latency;    // exactly this many cycles; 0 means no registers
   bool register_inputs = false;  // spends the first cycle on a register at each data input
+  Objective objective = Objective::Cycles;
+  int max_block_rams = 0;  // that large tables may use
   Location location = Location::here();
 
   /// The time from one clock edge to the next, less the uncertainty.

@@ -26,6 +26,16 @@ struct DecisionTree {
   std::vector<Node> nodes;
 };
 
+/// How trees become hardware. It never changes what they compute.
+enum class TreeArchitecture {
+  Automatic,     // whichever of the others is cheapest, tree by tree
+  Cuts,          // tests, or each operand's bin, address merged tables directly
+  Paths,         // every path is tested at once, and the one that holds gives the value
+  Multiplexers,  // each bit of the value is a tree of multiplexers
+  Index,         // the answers are encoded as the leaf's number, which addresses a table
+  Table,         // one table, addressed by the operands themselves
+};
+
 /// The operations of the graph. All are exact, on whole numbers; `a`, `b` and `c` are the operands.
 namespace op {
 
@@ -72,6 +82,7 @@ struct Table {
 /// The sum of the leaves that the operands reach, one in each tree.
 struct Trees {
   std::shared_ptr<const std::vector<DecisionTree>> trees;
+  TreeArchitecture architecture = TreeArchitecture::Automatic;
 };
 /// What its `next` node was in the previous event, and `initial` in the first. It has no operands.
 struct State {

@@ -233,7 +233,8 @@ class Simplifier {
         node.operand = place->second;
       }
     }
-    return graph_.add(op::Trees{std::move(trees)}, std::move(tested), {"", location_});
+    return graph_.add(op::Trees{std::move(trees), forest.architecture}, std::move(tested),
+                      {"", location_});
   }
 
   Graph& graph_;
