@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "rtlgen/emit/text.h"
 
 namespace rtlgen::emit::verilog {
@@ -106,7 +108,8 @@ class Printer {
   void print_value(int indent, const std::string& head, const Bits& value) {
     const bool is_list = value.size() > 1;
     std::vector<std::string> terms;
-    for (auto term = value.rbegin(); term != value.rend(); ++term) terms.push_back(spelt(*term));
+    for (const Term& term : value) terms.push_back(spelt(term));
+    std::ranges::reverse(terms);
     text_.list(indent, head + (is_list ? "{" : ""), terms, ",", is_list ? "};" : ";");
   }
 

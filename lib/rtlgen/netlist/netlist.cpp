@@ -22,7 +22,8 @@ Term term_of(Slice slice) {
 }
 
 Term constant_term(std::string digits) {
-  return {.width = static_cast<int>(digits.size()), .digits = std::move(digits)};
+  const int width = static_cast<int>(digits.size());
+  return {width, std::move(digits)};
 }
 
 void for_each_read(const Statement& statement, const std::function<void(const Slice&)>& visit) {
