@@ -94,7 +94,8 @@ end architecture;
 TEST_CASE("without keep_mapping there are no barriers") {
   for (const auto& [path, text] :
        render(three_way_sum().finish(at_mhz(200)), {.keep_mapping = false})) {
-    CHECK_MESSAGE((path + text).find("_keep") == std::string::npos, path);
+    CHECK(path.find("_keep") == std::string::npos);
+    CHECK(text.find("_keep") == std::string::npos);
   }
 }
 
