@@ -5,11 +5,13 @@
 #include <iostream>
 #include <map>
 
+#include "progress.h"
 #include "rtlgen/circuit/area.h"
 #include "rtlgen/compile/compile.h"
 #include "rtlgen/config/config.h"
 #include "rtlgen/data/events.h"
 #include "rtlgen/emit/emit.h"
+#include "rtlgen/expand/expand.h"
 #include "rtlgen/graph/dump.h"
 #include "rtlgen/graph/evaluator.h"
 #include "rtlgen/support/files.h"
@@ -48,6 +50,17 @@ std::string output_folder(const Request& request, const Graph& graph) {
   return request.out.value_or(graph.origin().name);
 }
 
+Config read_config(const Request& request, Progress& progress) {
+  progress.begin("reading " + request.config);
+  return load_config(request.config, request.overrides);
+}
+
+Design compile_config(Config& config, const Request& request, Progress& progress) {
+  progress.begin("compiling");
+  return compile(std::move(config.graph), config.target,
+                 {request.threads, [&](std::string_view step) { progress.begin(step); }});
+}
+
 double nanoseconds(Picoseconds time) {
   return time / 1000.0;
 }
@@ -79,10 +92,13 @@ std::vector<std::string> simulator_names() {
 }
 
 int run_generate(const Request& request) {
-  Config config = load_config(request.config, request.overrides);
-  const Design design = compile(std::move(config.graph), config.target);
+  std::optional<Progress> progress(std::in_place);
+  Config config = read_config(request, *progress);
+  const Design design = compile_config(config, request, *progress);
   const std::string folder = output_folder(request, design.graph);
+  progress->begin("writing " + folder);
   write_design(design, folder, config.emit_options);
+  progress.reset();
   print_summary(design);
   std::cout << "written to " << folder << '\n';
   return 0;
@@ -98,7 +114,8 @@ int run_predict(const Request& request) {
 }
 
 int run_verify(const Request& request) {
-  Config config = load_config(request.config, request.overrides);
+  std::optional<Progress> progress(std::in_place);
+  Config config = read_config(request, *progress);
   VerifyOptions options;
   options.random_events = request.events.value_or(options.random_events);
   options.seed = request.seed.value_or(options.seed);
@@ -116,17 +133,20 @@ int run_verify(const Request& request) {
     }
   }
 
-  const Design design = compile(std::move(config.graph), config.target);
+  const Design design = compile_config(config, request, *progress);
+  progress->begin("simulating");
   print_summary(design);
   std::cout.flush();  // the simulators take a while
   const Verification result =
       verify(design, config.emit_options, options, output_folder(request, design.graph));
+  progress.reset();
   (result.passed() ? std::cout : std::cerr) << result.text();
   return result.passed() ? 0 : 1;
 }
 
 int run_graph(const Request& request) {
-  std::cout << dump(load_config(request.config, request.overrides).graph);
+  const Graph graph = load_config(request.config, request.overrides).graph;
+  std::cout << dump(request.expand ? expand(graph) : graph);
   return 0;
 }
 

@@ -12,10 +12,12 @@ struct Request {
   std::string config;
   std::optional<std::string> out;
   std::vector<std::string> overrides;
+  int threads = 0;                    // as many as there are cores
   std::optional<std::string> inputs;  // a CSV file, or "-" for standard input
   std::optional<std::size_t> events;
   std::optional<std::uint64_t> seed;
   std::vector<std::string> simulators;
+  bool expand = false;
 };
 
 std::vector<std::string> simulator_names();

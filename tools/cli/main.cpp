@@ -46,9 +46,12 @@ int run(int argc, char** argv) {
   app.add_option("--set", request.overrides, "Overrides a key of the config; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  app.add_option("--threads", request.threads, "At most this many threads; by default, one a core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024));
   const auto add_command = [&](const char* name, const char* description) {
     return app.add_subcommand(name, description)
-        ->footer("Also: --config FILE [--out DIR] [--set KEY=VALUE]...");
+        ->footer("Also: --config FILE [--out DIR] [--set KEY=VALUE]... [--threads N]");
   };
 
   CLI::App* predict = add_command("predict", "Run the software model and print CSV");
@@ -66,7 +69,8 @@ int run(int argc, char** argv) {
       ->transform(CLI::IsMember(simulator_names(), CLI::ignore_case))
       ->allow_extra_args(false);
 
-  const CLI::App* graph = add_command("graph", "Print the dataflow graph as the config builds it");
+  CLI::App* graph = add_command("graph", "Print the dataflow graph as the config builds it");
+  graph->add_flag("--expand", request.expand, "Show what is inside models and blocks");
 
   try {
     app.parse(argc, argv);

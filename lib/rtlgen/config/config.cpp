@@ -9,6 +9,7 @@
 #include <set>
 
 #include "rtlgen/config/logic.h"
+#include "rtlgen/graph/dump.h"
 
 namespace rtlgen {
 namespace {
@@ -47,7 +48,7 @@ void read_flag(const Setting& table, std::string_view key, bool& flag) {
 Target read_target(const Setting& root) {
   const Setting& table = root.require("target", "{ clock_mhz = 200 }");
   table.allow_only({"device", "clock_mhz", "clock_uncertainty_ns", "max_latency", "latency",
-                    "interval", "register_inputs"});
+                    "interval", "register_inputs", "objective", "max_block_rams"});
   Target target{.clock_mhz = table.require("clock_mhz", "200").number(),
                 .max_latency = table.cycles("max_latency"),
                 .latency = table.cycles("latency"),
@@ -61,6 +62,13 @@ Target read_target(const Setting& root) {
   if (const Setting* interval = table.find("interval");
       interval != nullptr && interval->whole_number(1, no_limit) != 1) {
     interval->refuse("must be 1: this version of rtlgen takes a new event in every cycle");
+  }
+  if (const Setting* objective = table.find("objective")) {
+    target.objective =
+        objective->choice({"cycles", "luts"}) == 0 ? Objective::Cycles : Objective::Luts;
+  }
+  if (const Setting* rams = table.find("max_block_rams")) {
+    target.max_block_rams = rams->whole_number(0, no_limit);
   }
   read_flag(table, "register_inputs", target.register_inputs);
   target.check();
@@ -86,13 +94,25 @@ EmitOptions read_emit_options(const Setting& root) {
 }
 
 Model read_model(const Setting& table) {
-  table.allow_only({"file", "input_type", "output_type", "max_error"});
+  table.allow_only(
+      {"file", "input_type", "output_type", "max_error", "cut", "decision", "architecture"});
   ModelOptions options{.name = table.name};
   if (const Setting* types = table.find("input_type")) {
     for (const Setting& type : types->one_or_more()) options.input_types.push_back(type.type());
   }
   if (const Setting* type = table.find("output_type")) options.output_type = type->type();
   if (const Setting* error = table.find("max_error")) options.max_error = error->number();
+  if (const Setting* cuts = table.find("cut")) {
+    for (const Setting& cut : cuts->one_or_more()) options.cuts.push_back(cut.number());
+  }
+  if (const Setting* decision = table.find("decision")) {
+    options.decision =
+        decision->choice({"scores", "class"}) == 0 ? Decision::Scores : Decision::Class;
+  }
+  if (const Setting* architecture = table.find("architecture")) {
+    options.architecture =
+        static_cast<TreeArchitecture>(architecture->choice(architecture_names()));
+  }
   const Setting& file = table.require("file", "\"model.json\"");
   return Model::load(file.path(), std::move(options), file.location);
 }

@@ -45,6 +45,8 @@ void Target::check() const {
   require(max_latency != 0 || latency == 0,
           "max_latency is 0, but outputs are registered; for a design with no registers, set "
           "latency = 0");
+  require(max_block_rams >= 0,
+          fmt::format("max_block_rams is {}, but cannot be negative", max_block_rams));
   require(!register_inputs || latency != 0,
           "register_inputs needs a cycle, but latency = 0 asks for a design with no registers");
 }

@@ -20,7 +20,9 @@ std::string attributes(const Node& node) {
     return fmt::format(" of {} from {}", table->values->size(), table->first.str());
   }
   if (const auto* forest = node.as<op::Trees>()) {
-    return fmt::format(" of {}", forest->trees->size());
+    const std::string& name = architecture_names()[static_cast<int>(forest->architecture)];
+    return fmt::format(" of {}{}", forest->trees->size(),
+                       forest->architecture == TreeArchitecture::Automatic ? "" : " as " + name);
   }
   if (const auto* state = node.as<op::State>()) {
     return fmt::format(" initial {} next {}", state->initial.str(),
@@ -45,6 +47,12 @@ std::string_view op_name(const Op& op) {
        "xor",   "table",    "trees", "state",    "call",        "result"});
   static_assert(kNames.size() == std::variant_size_v<Op>);
   return kNames[op.index()];
+}
+
+const std::vector<std::string>& architecture_names() {
+  static const std::vector<std::string> names{"auto",         "cuts",  "paths",
+                                              "multiplexers", "index", "table"};
+  return names;
 }
 
 std::string dump(const Graph& graph, NodeId id) {

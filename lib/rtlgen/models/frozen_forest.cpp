@@ -27,7 +27,8 @@ const Integer& leaf_reached(const DecisionTree& tree, std::span<const Integer> o
 
 /// The node reads only the operands that its trees test.
 NodeId add_trees(Graph& graph, std::span<const DecisionTree> source, const Range& range,
-                 std::span<const NodeId> operands, const Origin& origin) {
+                 TreeArchitecture architecture, std::span<const NodeId> operands,
+                 const Origin& origin) {
   if (range.is_constant()) return graph.add(op::Constant{range.lo}, {}, origin);
   auto trees = std::make_shared<std::vector<DecisionTree>>(source.begin(), source.end());
   std::vector<NodeId> tested;
@@ -40,7 +41,7 @@ NodeId add_trees(Graph& graph, std::span<const DecisionTree> source, const Range
       node.operand = entry->second;
     }
   }
-  const NodeId id = graph.add(op::Trees{std::move(trees)}, std::move(tested), origin);
+  const NodeId id = graph.add(op::Trees{std::move(trees), architecture}, std::move(tested), origin);
   graph.narrow(id, range);
   return id;
 }
@@ -71,11 +72,13 @@ Range kept_by(const Type& type) {
 }
 
 FrozenForest::FrozenForest(std::string name, std::vector<Range> operands,
-                           std::vector<FrozenScore> scores, double error_bound)
+                           std::vector<FrozenScore> scores, double error_bound,
+                           TreeArchitecture architecture)
     : name_(std::move(name)),
       operands_(std::move(operands)),
       scores_(std::move(scores)),
-      error_bound_(error_bound) {
+      error_bound_(error_bound),
+      architecture_(architecture) {
   for (const FrozenScore& score : scores_) runs_.push_back(plan_runs(score, operands_));
 }
 
@@ -144,7 +147,7 @@ std::vector<NodeId> FrozenForest::lower(Graph& graph, std::span<const NodeId> op
     NodeId sum = 0;
     for (const Run& run : runs_[output]) {
       const NodeId leaves = add_trees(graph, std::span(score.trees).subspan(run.first, run.count),
-                                      run.leaves, operands, origin);
+                                      run.leaves, architecture_, operands, origin);
       if (run.first > 0) {
         sum = graph.add(op::Sum{{1, 1}, 0}, {sum, leaves}, origin);
       } else {

@@ -21,7 +21,7 @@ struct FrozenScore {
 class FrozenForest final : public Block {
  public:
   FrozenForest(std::string name, std::vector<Range> operands, std::vector<FrozenScore> scores,
-               double error_bound);
+               double error_bound, TreeArchitecture architecture);
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] std::vector<Range> ranges(std::span<const Range> operands) const override;
@@ -46,6 +46,7 @@ class FrozenForest final : public Block {
   std::vector<FrozenScore> scores_;
   std::vector<std::vector<Run>> runs_;  // at least one for each score
   double error_bound_;
+  TreeArchitecture architecture_;
 };
 
 /// Whether a cast to `type` clamps what does not fit.

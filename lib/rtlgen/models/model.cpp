@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "rtlgen/builder/array.h"
 #include "rtlgen/builder/operations.h"
 #include "rtlgen/models/freeze_trees.h"
 #include "rtlgen/models/import.h"
@@ -72,11 +74,48 @@ void check_options(const ModelOptions& options, std::size_t feature_count,
   }
 }
 
+void check_decision(const ModelOptions& options, std::size_t score_count,
+                    const Location& location) {
+  const auto require = [&](bool holds, const std::string& complaint) {
+    if (!holds) throw UserError(location, fmt::format("model '{}' {}", options.name, complaint));
+  };
+  const std::size_t cuts = options.cuts.size();
+  const bool wants_class = options.decision == Decision::Class;
+  require(cuts <= 1 || cuts == score_count,
+          fmt::format("has {} score{}, but cut lists {} numbers; give one, or one for each score",
+                      score_count, score_count == 1 ? "" : "s", cuts));
+  require(std::ranges::all_of(options.cuts, [](double cut) { return std::isfinite(cut); }),
+          "has a cut that is not a finite number");
+  require(cuts == 0 || !wants_class, "has both a cut and decision = \"class\"; keep one of them");
+  require(!options.output_type || (cuts == 0 && !wants_class),
+          "gives a decision, so it has no score for output_type to apply to; remove output_type");
+}
+
+/// score > cut, for any finite cut, whether or not it lies on the score's steps.
+Signal exceeds(const Signal& score, double cut, const Location& location) {
+  const Range range = score.range();
+  const Integer counts = round_to_counts(Fraction::of(cut), score.fraction_bits(), Rounding::Down);
+  return Operand(scale({score, location}, score.fraction_bits()), location) >
+         std::clamp(counts, range.lo - 1, range.hi);
+}
+
+std::vector<Signal> decide(std::vector<Signal> scores, const ModelOptions& options,
+                           const Location& location) {
+  if (options.decision == Decision::Class) {
+    return {scores.size() == 1 ? exceeds(scores[0], 0, location)
+                               : argmax(Array(scores, location), location)};
+  }
+  for (std::size_t i = 0; i < options.cuts.size(); ++i) {
+    scores[i] = exceeds(scores[i], options.cuts[i], location);
+  }
+  return scores;
+}
+
 }  // namespace
 
 struct Model::Data {
   models::TrainedForest forest;
-  ModelOptions options;  // with a name, and an input type for each feature or for none
+  ModelOptions options;  // with a name, and with lists that are full or empty
 };
 
 Model::Model(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
@@ -90,6 +129,8 @@ Model Model::load(const std::filesystem::path& file, ModelOptions options,
   }
   if (options.name.empty()) options.name = file.stem().string();
   check_options(options, names.size(), location);
+  check_decision(options, forest.scores.size(), location);
+  if (options.cuts.size() == 1) options.cuts = std::vector(forest.scores.size(), options.cuts[0]);
   if (options.input_types.size() == 1) {
     options.input_types = std::vector(names.size(), options.input_types.front());
   }
@@ -105,7 +146,7 @@ std::size_t Model::feature_count() const {
 }
 
 std::size_t Model::output_count() const {
-  return data_->forest.scores.size();
+  return data_->options.decision == Decision::Class ? 1 : data_->forest.scores.size();
 }
 
 const std::vector<std::string>& Model::feature_names() const {
@@ -147,8 +188,8 @@ std::vector<Signal> Model::operator()(const std::vector<Signal>& features,
     error_bound = std::max(error_bound, models::round_leaves(score, ranges, options, location));
     fraction_bits.push_back(score.fraction_bits);
   }
-  auto block = std::make_shared<const models::FrozenForest>(name(), std::move(ranges),
-                                                            std::move(scores), error_bound);
+  auto block = std::make_shared<const models::FrozenForest>(
+      name(), std::move(ranges), std::move(scores), error_bound, options.architecture);
 
   std::vector<Signal> outputs = call(std::move(block), operands, fraction_bits, location);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -166,7 +207,7 @@ std::vector<Signal> Model::operator()(const std::vector<Signal>& features,
       output = cast_as(output, *options.output_type, what, location);
     }
   }
-  return outputs;
+  return decide(std::move(outputs), options, location);
 }
 
 }  // namespace rtlgen

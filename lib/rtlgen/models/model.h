@@ -7,12 +7,19 @@
 #include <string>
 #include <vector>
 
+#include "rtlgen/graph/ops.h"
 #include "rtlgen/support/error.h"
 #include "rtlgen/support/type.h"
 
 namespace rtlgen {
 
 class Signal;
+
+/// What a call of a model gives.
+enum class Decision {
+  Scores,  // the raw score of each output
+  Class,   // the position of the first largest score; for a model with one score, score > 0
+};
 
 struct ModelOptions {
   /// What messages and the report call the model. By default, the file's name without its ending.
@@ -23,6 +30,10 @@ struct ModelOptions {
   std::optional<Type> output_type;
   /// How far an output may lie from the trained model's exact score, for any input.
   std::optional<double> max_error;
+  /// None, one for all scores, or one for each. A call then gives the flags score > cut.
+  std::vector<double> cuts;
+  Decision decision = Decision::Scores;
+  TreeArchitecture architecture = TreeArchitecture::Automatic;
 };
 
 /// A trained model, which is called on signals like a function. Copies are cheap.
@@ -34,6 +45,7 @@ class Model {
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] std::size_t feature_count() const;
+  /// How many signals a call gives.
   [[nodiscard]] std::size_t output_count() const;
   /// One for each feature, in order: the file's name for it, or else x0, x1, ...
   [[nodiscard]] const std::vector<std::string>& feature_names() const;
@@ -42,7 +54,7 @@ class Model {
   /// The type that the options fix for the outputs, if any.
   [[nodiscard]] const std::optional<Type>& output_type() const;
 
-  /// The raw score of each output, given one signal for each feature.
+  /// The raw scores, or the decision that the options ask for, given one signal for each feature.
   std::vector<Signal> operator()(const std::vector<Signal>& features,
                                  const Location& location = Location::here()) const;
 
