@@ -21,7 +21,7 @@ struct Memory {
   std::vector<bool> joins_reader;  // a sum whose bits go straight into its one reader's heap
   std::map<NodeId, std::vector<Integer>> compared_with;
   std::map<std::tuple<NodeId, int, bool>, Thresholds> thresholds;
-  std::map<std::pair<NodeId, Price>, std::vector<TreeNetwork>> forests;
+  std::map<NodeId, ForestPlanner> forests;
 };
 
 namespace {
@@ -253,10 +253,9 @@ class Lowering {
   }
 
   void lower(const op::Trees& forest) {
-    const auto [place, is_new] = memory_.forests.try_emplace({id_, prices_[id_]});
-    if (is_new)
-      place->second = plan_trees(*forest.trees, cost_of(0, logic_.clock().lut(4), prices_[id_]));
-    keep(build_trees(logic_, place->second, [&](const Test& test) {
+    const ForestPlanner& planner = memory_.forests.try_emplace(id_, forest, 0).first->second;
+    const double level_price = cost_of(0, logic_.clock().lut(4), prices_[id_]);
+    keep(build_trees(logic_, planner.plan(level_price), [&](const Test& test) {
       return at_least(node().operands[test.operand], test.threshold);
     }));
   }

@@ -32,8 +32,9 @@ bool is_free(const Bit& bit) {
   return bit.is_wire() || bit.is_constant();
 }
 
+/// The generate input is a second load, so it goes to `a`, the earlier, if that costs no more.
 Position position_adding(const Bit& a, const Bit& b) {
-  return {a ^ b, is_free(b) || (!is_free(a) && b.size() < a.size()) ? b : a};
+  return {a ^ b, std::pair(!is_free(b), b.size()) < std::pair(!is_free(a), a.size()) ? b : a};
 }
 
 /// Turns a plan into LUTs and chains.

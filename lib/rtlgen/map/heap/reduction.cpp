@@ -278,7 +278,10 @@ Time Reduction::time_final_chain(int first, Time cycle, std::vector<Time>& sums)
   sums.clear();
   for (int column = first; column < count(columns_); ++column) {
     const Dots dots = columns_[column];
-    const Time own = through_lut(*clock_, dots, 2, cycle);
+    const int last_pins = count(dots) + (side_carry ? 1 : 0) > 2 ? 2 : 1;
+    const Dots last = dots.last(dots.empty() ? 0 : 1);
+    const Time own = std::max(through_lut(*clock_, dots.first(dots.size() - last.size()), 2, cycle),
+                              through_lut(*clock_, last, last_pins, cycle));
     const Time entry = side_carry ? std::max(own, *side_carry + clock_->lut(2)) : own;
     side_carry = count(dots) + (side_carry ? 1 : 0) > 2 ? std::optional(own) : std::nullopt;
     carry += device.carry_per_bit;

@@ -25,7 +25,7 @@ class NetworkBuilder {
   Heap build() {
     Heap heap;
     for (const Lookup& lookup : network_.lookups) {
-      const std::vector<std::uint64_t> columns = lookup.columns();
+      const Lookup::Columns columns = lookup.columns();
       const bool pairs_up = lookup.inputs.size() < kMaxLutInputs && columns.size() > 1;
       const std::vector<Bit> address =
           operands(lookup.inputs, pairs_up ? logic_.shared_inputs() : kMaxLutInputs);
@@ -77,7 +77,7 @@ Heap build_trees(Logic& logic, const std::vector<TreeNetwork>& limbs,
                  const std::function<Bit(const Test&)>& test) {
   Heap heap;
   for (int i = 0; i < static_cast<int>(limbs.size()); ++i) {
-    heap.add(NetworkBuilder(logic, limbs[i], test).build(), power_of_two(i * kLimbBits));
+    heap.add(NetworkBuilder(logic, limbs[i], test).build(), power_of_two(i * ForestPlanner::kLimbBits));
   }
   return heap;
 }

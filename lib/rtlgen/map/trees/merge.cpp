@@ -28,9 +28,7 @@ void accumulate(Lookup& total, const Lookup& part) {
 std::optional<Lookup> sum_of(const TreeNetwork& network, const Lookup& a, const Lookup& b) {
   if (joint_size({a.inputs}, {b.inputs}) > kMaxLutInputs) return std::nullopt;
   Lookup total{a.inputs};
-  for (const Net input : b.inputs) {
-    if (std::ranges::count(total.inputs, input) == 0) total.inputs.push_back(input);
-  }
+  total.include(b.inputs);
   total.care = network.possible_rows(view(total.inputs));
   accumulate(total, a);
   accumulate(total, b);

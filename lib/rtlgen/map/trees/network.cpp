@@ -6,6 +6,12 @@
 
 namespace rtlgen::map {
 
+void Lookup::include(const Support& signals) {
+  for (const Net signal : signals) {
+    if (std::ranges::find(inputs, signal) == inputs.end()) inputs.push_back(signal);
+  }
+}
+
 std::int64_t Lookup::least() const {
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
   for (std::uint64_t rows = care; rows != 0; rows &= rows - 1) {
@@ -14,32 +20,41 @@ std::int64_t Lookup::least() const {
   return least;
 }
 
-std::vector<std::uint64_t> Lookup::columns() const {
+Lookup::Columns Lookup::columns() const {
   const std::int64_t base = least();
-  std::vector<std::uint64_t> truths;
+  std::uint64_t ever_set = 0;
+  for (std::uint64_t rows = care; rows != 0; rows &= rows - 1) {
+    ever_set |= static_cast<std::uint64_t>(values[std::countr_zero(rows)] - base);
+  }
+  Columns truths(std::bit_width(ever_set));
   for (std::uint64_t rows = care; rows != 0; rows &= rows - 1) {
     const int row = std::countr_zero(rows);
     const auto value = static_cast<std::uint64_t>(values[row] - base);
-    truths.resize(std::max<std::size_t>(truths.size(), std::bit_width(value)));
-    for (std::uint64_t ones = value; ones != 0; ones &= ones - 1) {
-      truths[std::countr_zero(ones)] |= std::uint64_t{1} << row;
-    }
+    for (std::size_t bit = 0; bit < truths.size(); ++bit) truths[bit] |= (value >> bit & 1) << row;
   }
   return truths;
 }
 
 double Lookup::sites() const {
-  constexpr double kAdderSitesPerBit = 0.56;
-  std::vector<std::uint64_t> truths = columns();
-  std::erase(truths, 0);
-  const auto bits = static_cast<double>(truths.size());
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    std::erase(truths, input_truth(static_cast<int>(i)) & care);
+  constexpr double kAdderSitesPerBit = 0.55;
+  const Columns truths = columns();
+  int bits = 0;
+  int luts = 0;
+  for (auto truth = truths.begin(); truth != truths.end(); ++truth) {
+    if (*truth == 0) continue;
+    ++bits;
+    bool is_free = inputs.size() == 1 || std::find(truths.begin(), truth, *truth) != truth;
+    for (int i = 0; i < std::ssize(inputs); ++i) is_free = is_free || *truth == (input_truth(i) & care);
+    luts += is_free ? 0 : 1;
   }
-  std::ranges::sort(truths);
-  const auto luts = std::unique(truths.begin(), truths.end()) - truths.begin();
-  return kAdderSitesPerBit * bits +
-         static_cast<double>(inputs.size() == kMaxLutInputs ? luts : (luts + 1) / 2);
+  const int table_sites = inputs.size() == kMaxLutInputs ? luts : (luts + 1) / 2;
+  return kAdderSitesPerBit * bits + table_sites;
+}
+
+double TreeNetwork::sites() const {
+  auto total = static_cast<double>(gates.size());
+  for (const Lookup& lookup : lookups) total += lookup.sites();
+  return total;
 }
 
 std::uint64_t TreeNetwork::possible_rows(std::span<const Net> signals) const {

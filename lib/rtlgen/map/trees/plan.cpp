@@ -1,13 +1,16 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <optional>
 
-#include "rtlgen/map/trees/encode.h"
 #include "rtlgen/map/trees/merge.h"
 #include "rtlgen/map/trees/trees.h"
+#include "rtlgen/support/parallel.h"
 
 namespace rtlgen::map {
 namespace {
+
+constexpr int kLimbBits = ForestPlanner::kLimbBits;
 
 Tree shape_of(const TreeNetwork& network, const DecisionTree& tree, int limb, bool is_top) {
   std::vector<Tree> subtrees(tree.nodes.size());
@@ -26,60 +29,23 @@ Tree shape_of(const TreeNetwork& network, const DecisionTree& tree, int limb, bo
   return subtrees[0];
 }
 
-/// Chooses how to cut, rebalance and encode one tree.
-class TreePlanner {
- public:
-  TreePlanner(const TreeNetwork& network, double level_price)
-      : network_(network), level_price_(level_price) {}
-
-  [[nodiscard]] std::vector<Encoding> plan(const Tree& tree) const {
-    std::vector<Encoding> best;
-    for (const int most_leaves : {64, 44, 24, 13}) {
-      if (!best.empty() && tree->leaves <= most_leaves + most_leaves / 4) continue;
-      std::vector<Encoding> pieces;
-      add_pieces(tree, most_leaves, pieces);
-      if (best.empty() || cost(pieces) < cost(best)) best = std::move(pieces);
-    }
-    return best;
-  }
-
- private:
-  /// Each doubling of the rows to add takes about as long as a level of gates.
-  [[nodiscard]] double cost(std::span<const Encoding> pieces) const {
-    double sites = 0;
-    double rows = 0;
-    for (const Encoding& piece : pieces) {
-      sites += piece.sites;
-      rows += std::exp2(piece.levels);
-    }
-    return sites + level_price_ * std::log2(rows);
-  }
-
-  void add_pieces(const Tree& tree, int most_leaves, std::vector<Encoding>& pieces) const {
-    for (const Tree& piece : cut_into_pieces(network_, tree, most_leaves)) {
-      if (auto whole = encode_whole(piece)) {
-        pieces.push_back(*std::move(whole));
-      } else {
-        add_pieces(piece, piece->leaves * 2 / 3, pieces);
-      }
+/// An option for each group, such that sites + level_price * log2(burden) is near its least.
+std::vector<const Option*> choose(const std::vector<Options>& groups, double level_price) {
+  std::vector<const Option*> chosen;
+  for (const Options& options : groups) chosen.push_back(&options.front());
+  for (int round = 0; round < 3; ++round) {
+    double burden = 1;
+    for (const Option* option : chosen) burden += option->burden;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      // Trees of one shape would all change at the same price. Spreading it lets some go first.
+      const double spread = 0.5 + static_cast<double>(i * 5 % 13) / 8;
+      const double burden_price = level_price * spread / (burden * std::numbers::ln2);
+      chosen[i] = &*std::ranges::min_element(
+          groups[i], {}, [&](const Option& o) { return o.sites + burden_price * o.burden; });
     }
   }
-
-  [[nodiscard]] std::optional<Encoding> encode_whole(const Tree& tree) const {
-    std::optional<Encoding> best;
-    for (int depth = std::min(tree->depth, kMaxLutInputs); depth >= 0;) {
-      const Tree balanced = rebalance(network_, tree, depth);
-      if (!balanced) break;
-      Encoding encoding = encode(network_, balanced, level_price_);
-      if (!best || cost({&encoding, 1}) < cost({&*best, 1})) best = std::move(encoding);
-      depth = balanced->depth > 3 ? balanced->depth - 1 : -1;
-    }
-    return best;
-  }
-
-  const TreeNetwork& network_;
-  double level_price_;
-};
+  return chosen;
+}
 
 /// Moves encodings into a network, where equal gates become one.
 class Assembler {
@@ -94,15 +60,16 @@ class Assembler {
       }
       return inputs;
     };
-    for (const Function& gate : encoding.gates) {
+    for (const Function& gate : encoding.gates.functions()) {
       const Function function = Function::from_table(view(renumber(gate.inputs)), gate.truth);
       const auto [place, is_new] = known_.emplace(function, network_.signal_count());
       if (is_new) network_.gates.push_back(function);
       signals.push_back(place->second);
     }
-    Lookup lookup = encoding.lookup;
-    lookup.inputs = renumber(lookup.inputs);
-    network_.lookups.push_back(lookup);
+    for (Lookup lookup : encoding.lookups) {
+      lookup.inputs = renumber(lookup.inputs);
+      network_.lookups.push_back(lookup);
+    }
   }
 
  private:
@@ -124,26 +91,58 @@ std::vector<Test> tests_of(const std::vector<DecisionTree>& trees) {
   return tests;
 }
 
-std::vector<TreeNetwork> plan_trees(const std::vector<DecisionTree>& trees, double level_price) {
+ForestPlanner::ForestPlanner(const op::Trees& forest, int threads) : tests_{tests_of(*forest.trees)} {
+  constexpr int kDeepestForCuts = 3;
   int limb_count = 1;
-  for (const DecisionTree& tree : trees) {
+  for (const DecisionTree& tree : *forest.trees) {
     for (const auto& node : tree.nodes) {
       limb_count = std::max(limb_count, bit_length(node.value) / kLimbBits + 1);
     }
   }
-  std::vector<TreeNetwork> limbs(limb_count, {tests_of(trees)});
   for (int limb = 0; limb < limb_count; ++limb) {
-    TreeNetwork& network = limbs[limb];
-    // A little is always paid for a level, to settle ties.
-    const TreePlanner planner(network, 0.05 + level_price / static_cast<double>(trees.size()));
-    Assembler assembler(network);
-    for (const DecisionTree& tree : trees) {
-      const Tree shape = shape_of(network, tree, limb, limb + 1 == limb_count);
-      for (const Encoding& piece : planner.plan(shape)) assembler.add(piece);
+    std::vector<Tree> trees;
+    for (const DecisionTree& tree : *forest.trees) {
+      trees.push_back(shape_of(tests_, tree, limb, limb + 1 == limb_count));
     }
-    merge_lookups(network);
+    std::vector<Grouping>& groupings = limbs_.emplace_back();
+    if (forest.architecture == TreeArchitecture::Cuts) {
+      groupings.push_back({options_as_cuts(tests_, trees)});
+      continue;
+    }
+    const auto deep = std::ranges::stable_partition(
+        trees, [](const Tree& tree) { return tree->depth <= kDeepestForCuts; });
+    const std::span<const Tree> shallow(trees.begin(), deep.begin());
+    Grouping& each_alone = groupings.emplace_back(trees.size());
+    parallel_for(trees.size(), threads, [&](std::size_t i) {
+      each_alone[i] = options_for(tests_, trees[i], forest.architecture);
+    });
+    if (forest.architecture == TreeArchitecture::Automatic && shallow.size() > 1) {
+      Grouping pooled(each_alone.begin() + std::ssize(shallow), each_alone.end());
+      pooled.push_back(options_as_cuts(tests_, shallow));
+      groupings.push_back(std::move(pooled));
+    }
   }
-  return limbs;
+}
+
+std::vector<TreeNetwork> ForestPlanner::plan(double level_price) const {
+  std::vector<TreeNetwork> networks;
+  for (const std::vector<Grouping>& groupings : limbs_) {
+    std::optional<std::pair<double, TreeNetwork>> best;
+    for (const Grouping& grouping : groupings) {
+      TreeNetwork network = tests_;
+      Assembler assembler(network);
+      double burden = 1;
+      for (const Option* option : choose(grouping, level_price)) {
+        for (const Encoding& piece : option->pieces) assembler.add(piece);
+        burden += option->burden;
+      }
+      merge_lookups(network);
+      const double cost = network.sites() + level_price * std::log2(burden);
+      if (!best || cost < best->first) best.emplace(cost, std::move(network));
+    }
+    networks.push_back(std::move(best.value().second));
+  }
+  return networks;
 }
 
 }  // namespace rtlgen::map

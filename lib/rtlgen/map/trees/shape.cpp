@@ -29,26 +29,15 @@ void visit_subtrees(const Tree& tree, Route& route, const Visitor& visit) {
   }
 }
 
-/// The literals along `route`, with only the tightest bound from each side of each operand.
 std::vector<Literal> question_for(const TreeNetwork& network, Tree tree, const Route& route) {
   std::vector<Literal> literals;
   for (const bool answer : route) {
-    for (Literal literal : tree->question) {
-      literal.holds = literal.holds == answer;
-      const auto rival = std::ranges::find_if(literals, [&](const Literal& other) {
-        return other.holds == literal.holds &&
-               network.operand(other.test) == network.operand(literal.test);
-      });
-      if (rival == literals.end()) {
-        literals.push_back(literal);
-      } else {
-        *rival = literal.holds ? std::max(*rival, literal) : std::min(*rival, literal);
-      }
+    for (const Literal& literal : tree->question) {
+      literals.push_back({literal.test, literal.holds == answer});
     }
     tree = answer ? tree->yes : tree->no;
   }
-  std::ranges::sort(literals);
-  return literals;
+  return tightest(network, literals);
 }
 
 /// `tree` with another subtree at the end of `route`; with none, the last question goes too.
@@ -60,14 +49,13 @@ Tree graft(const Tree& tree, const Route& route, const Tree& subtree, std::size_
   return route[step] ? fork(tree->question, changed, other) : fork(tree->question, other, changed);
 }
 
-Tree less(const Tree& tree, std::int64_t amount) {
-  if (tree->is_leaf()) return leaf(tree->value - amount);
-  return fork(tree->question, less(tree->yes, amount), less(tree->no, amount));
-}
-
-std::int64_t some_leaf(const Tree& tree) {
-  return tree->is_leaf() ? tree->value
-                         : some_leaf(tree->yes->leaves < tree->no->leaves ? tree->yes : tree->no);
+void count_leaves(const Tree& tree, std::map<std::int64_t, int>& counts) {
+  if (tree->is_leaf()) {
+    ++counts[tree->value];
+    return;
+  }
+  count_leaves(tree->yes, counts);
+  count_leaves(tree->no, counts);
 }
 
 int conjunctions(const Tree& tree) {
@@ -89,6 +77,42 @@ Tree fork(std::vector<Literal> question, Tree yes, Tree no) {
       Fork{std::move(question), std::move(yes), std::move(no), 0, leaves, depth});
 }
 
+Tree relabel(const Tree& tree, const std::function<std::int64_t(std::int64_t)>& change) {
+  if (tree->is_leaf()) return leaf(change(tree->value));
+  return fork(tree->question, relabel(tree->yes, change), relabel(tree->no, change));
+}
+
+Tree without_value(const Tree& tree, std::int64_t value) {
+  if (tree->is_leaf()) return tree->value == value ? nullptr : tree;
+  const Tree yes = without_value(tree->yes, value);
+  const Tree no = without_value(tree->no, value);
+  if (yes && no) return fork(tree->question, yes, no);
+  return yes ? yes : no;
+}
+
+std::map<std::int64_t, int> leaf_counts(const Tree& tree) {
+  std::map<std::int64_t, int> counts;
+  count_leaves(tree, counts);
+  return counts;
+}
+
+std::int64_t commonest_value(const Tree& tree) {
+  const std::map<std::int64_t, int> counts = leaf_counts(tree);
+  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+}
+
+std::vector<Literal> tightest(const TreeNetwork& network, const std::vector<Literal>& literals) {
+  std::vector<Literal> kept;
+  std::ranges::copy_if(literals, std::back_inserter(kept), [&](const Literal& literal) {
+    return std::ranges::none_of(literals, [&](const Literal& other) {
+      return network.is_test(std::max(literal.test, other.test)) && other.holds == literal.holds &&
+             network.operand(other.test) == network.operand(literal.test) &&
+             (literal.holds ? other.test > literal.test : other.test < literal.test);
+    });
+  });
+  return kept;
+}
+
 std::vector<Tree> cut_into_pieces(const TreeNetwork& network, Tree tree, int most_leaves) {
   std::vector<Tree> pieces;
   while (tree->leaves > most_leaves) {
@@ -106,8 +130,9 @@ std::vector<Tree> cut_into_pieces(const TreeNetwork& network, Tree tree, int mos
       }
       return subtree->leaves > ideal;
     });
-    const std::int64_t base = some_leaf(best);
-    pieces.push_back(fork(question_for(network, tree, best_route), less(best, base), leaf(0)));
+    const std::int64_t base = commonest_value(best);
+    const Tree difference = relabel(best, [&](std::int64_t value) { return value - base; });
+    pieces.push_back(fork(question_for(network, tree, best_route), difference, leaf(0)));
     tree = graft(tree, best_route, leaf(base));
   }
   pieces.push_back(tree);

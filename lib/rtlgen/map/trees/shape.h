@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -32,6 +34,17 @@ struct Fork {
 Tree leaf(std::int64_t value);
 /// Leaves the question out if both answers lead to the same place.
 Tree fork(std::vector<Literal> question, Tree yes, Tree no);
+
+/// The same tree with `change` applied to each leaf.
+Tree relabel(const Tree& tree, const std::function<std::int64_t(std::int64_t)>& change);
+/// A smaller tree that agrees with this one wherever its value is not `value`; null if that is nowhere.
+Tree without_value(const Tree& tree, std::int64_t value);
+/// How many leaves have each value.
+std::map<std::int64_t, int> leaf_counts(const Tree& tree);
+std::int64_t commonest_value(const Tree& tree);
+
+/// The same conjunction with only the tightest bound from each side of each operand, in its order.
+std::vector<Literal> tightest(const TreeNetwork& network, const std::vector<Literal>& literals);
 
 /// Trees of at most `most_leaves` leaves (4 or more) whose sum is `tree`.
 std::vector<Tree> cut_into_pieces(const TreeNetwork& network, Tree tree, int most_leaves);

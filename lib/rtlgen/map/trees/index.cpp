@@ -1,5 +1,3 @@
-#include "rtlgen/map/trees/encode.h"
-
 #include <algorithm>
 #include <bit>
 #include <boost/container/flat_set.hpp>
@@ -7,7 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "rtlgen/map/logic.h"
+#include "rtlgen/map/trees/architectures.h"
 
 // A leaf's address is the list of answers on the way to it. Bit d of the address is the answer of
 // whichever node at depth d the event reaches: a multiplexer of that layer's questions, selected by
@@ -30,31 +28,11 @@ using Layer = std::vector<Node>;
 
 /// An encoding that is complete down to some depth.
 struct Draft {
-  Net first_gate = 0;
-  std::vector<Function> gates;
-  std::vector<int> gate_levels;
-  double sites = 0;
+  Gates gates;
   std::vector<Layer> layers;  // as the table will read them, once they are multiplexed
   std::vector<std::optional<Function>> address_bits;  // for layers that became one signal
 
-  [[nodiscard]] int level(const Function& function) const {
-    int deepest = 0;
-    for (const Net signal : function.inputs) {
-      if (signal >= first_gate) deepest = std::max(deepest, gate_levels[signal - first_gate]);
-    }
-    return deepest;
-  }
-
-  Function add_gate(const Function& function) {
-    if (function.size() <= 1) return function;
-    gate_levels.push_back(level(function) + 1);
-    gates.push_back(function);
-    sites += gate_sites(function.size());
-    return Function::of(first_gate + static_cast<Net>(gates.size()) - 1);
-  }
-
-  /// A small gate may share a site, or vanish into its reader.
-  static double gate_sites(int inputs) { return inputs <= 3 ? 0.9 : 1; }
+  [[nodiscard]] int level(const Function& signal) const { return gates.level(signal.inputs); }
 };
 
 template <class Visitor>
@@ -191,7 +169,7 @@ class LayerMultiplexer {
         inputs += encoded ? std::min(raw_inputs, 1) : raw_inputs;
       });
       if (inputs > kMaxLutInputs) continue;
-      double total = Draft::gate_sites(inputs);
+      double total = Gates::sites_for(inputs);
       for (const Nodes part : parts) total += total < best.sites ? sites(part, 1, levels - 1) : 0;
       if (total < best.sites) best = {total, selects, raw};
     }
@@ -222,7 +200,7 @@ class LayerMultiplexer {
       });
       result = result | term;
     }
-    return draft.add_gate(result);
+    return draft.gates.add(result);
   }
 
   const std::vector<Layer>& questions_;
@@ -236,17 +214,13 @@ class LayerMultiplexer {
 /// Tries the ways to share the table's inputs and the levels between the layers.
 class Encoder {
  public:
-  Encoder(const TreeNetwork& network, const Tree& tree, double level_price)
-      : network_(network), tree_(tree), level_price_(level_price), questions_(tree->depth) {}
+  Encoder(const TreeNetwork& network, const Tree& tree, Front& front)
+      : network_(network), tree_(tree), front_(front), questions_(tree->depth) {}
 
-  Encoding run() {
-    Draft draft{network_.first_gate()};
+  void run(Draft draft) {
     list_questions(tree_, 0, 0, draft);
-    Draft direct = draft;
-    direct.layers = questions_;
-    consider(direct);
-    extend(draft, kMaxLutInputs - tree_->depth);
-    return std::move(best_);
+    consider({draft.gates, questions_});
+    extend(draft, kMaxLutInputs - tree_->depth, 0);
   }
 
  private:
@@ -254,12 +228,7 @@ class Encoder {
 
   void list_questions(const Tree& tree, int depth, unsigned address, Draft& draft) {
     if (tree->is_leaf()) return;
-    Function all = Function::constant(true);
-    for (const Literal& literal : tree->question) {
-      if (all.size() == kMaxLutInputs) all = draft.add_gate(all);
-      all = all & (literal.holds ? Function::of(literal.test) : ~Function::of(literal.test));
-    }
-    all = draft.add_gate(all);
+    const Function all = draft.gates.all_of(tree->question);
     const bool flip = !yes_is_larger(tree);
     questions_[depth].push_back({address, flip ? ~all : all});
     list_questions(flip ? tree->no : tree->yes, depth + 1, address | 1U << depth, draft);
@@ -275,7 +244,7 @@ class Encoder {
     return signals;
   }
 
-  void extend(const Draft& above, int spare_inputs) {
+  void extend(const Draft& above, int spare_inputs, int levels_above) {
     const std::size_t depth = above.layers.size();
     if (depth == questions_.size()) return consider(above);
     LayerMultiplexer multiplexer(questions_, above);
@@ -287,58 +256,49 @@ class Encoder {
         const double sites = multiplexer.sites(nodes, signals, levels);
         if (sites >= faster) continue;
         faster = sites;
-        if (above.sites + sites + level_price_ * levels + least_table_ >= best_cost_) continue;
+        const int deepest = std::max(levels, levels_above);
+        const Encoding* rival = front_.within(deepest + 1);
+        if (rival != nullptr && rival->sites <= above.gates.sites() + sites + least_table_) continue;
         Draft draft = above;
         draft.layers.push_back(questions_[depth]);
         multiplexer.build(nodes, signals, levels, draft);
         draft.address_bits.push_back(signals == 1 ? std::optional(draft.layers.back()[0].answer)
                                                   : std::nullopt);
-        extend(draft, spare_inputs - (signals - 1));
+        extend(draft, spare_inputs - (signals - 1), deepest);
       }
     }
   }
 
   void consider(const Draft& draft) {
-    const auto signals = signals_of(draft.layers);
-    if (signals.size() > kMaxLutInputs) return;
-    Lookup lookup{{signals.begin(), signals.end()}};
-    fill(lookup, draft, tree_, 0, 0, network_.possible_rows(view(lookup.inputs)));
-    const int levels = draft.level({lookup.inputs});
-    const double sites = draft.sites + lookup.sites();
-    least_table_ = static_cast<double>(lookup.columns().size()) / 2;
-    if (sites + level_price_ * levels >= best_cost_) return;
-    best_cost_ = sites + level_price_ * levels;
-    best_ = {draft.gates, lookup, levels, sites};
+    if (signals_of(draft.layers).size() > kMaxLutInputs) return;
+    std::vector<Function> answers;
+    list_answers(draft, tree_, 0, 0, answers);
+    const Lookup lookup = tabulate(network_, tree_, answers);
+    least_table_ = static_cast<double>(lookup.columns().size()) * 0.9;
+    front_.offer({draft.gates, {lookup}});
   }
 
-  static void fill(Lookup& lookup, const Draft& draft, const Tree& tree, int depth,
-                   unsigned address, std::uint64_t rows) {
-    if (tree->is_leaf()) {
-      lookup.care |= rows;
-      for (; rows != 0; rows &= rows - 1) lookup.values[std::countr_zero(rows)] = tree->value;
-      return;
-    }
-    const Node& node = *std::ranges::find(draft.layers[depth], address, &Node::address);
-    const std::uint64_t turns = node.answer.truth_over(view(lookup.inputs));
-    const bool flip = !yes_is_larger(tree);
-    fill(lookup, draft, flip ? tree->no : tree->yes, depth + 1, address | 1U << depth,
-         rows & turns);
-    fill(lookup, draft, flip ? tree->yes : tree->no, depth + 1, address, rows & ~turns);
+  static void list_answers(const Draft& draft, const Tree& tree, int depth, unsigned address,
+                           std::vector<Function>& answers) {
+    if (tree->is_leaf()) return;
+    const Function& turn = std::ranges::find(draft.layers[depth], address, &Node::address)->answer;
+    const unsigned yes = yes_is_larger(tree) ? 1U << depth : 0;
+    answers.push_back(yes != 0 ? turn : ~turn);
+    list_answers(draft, tree->yes, depth + 1, address | yes, answers);
+    list_answers(draft, tree->no, depth + 1, address | (yes ^ 1U << depth), answers);
   }
 
   const TreeNetwork& network_;
   const Tree& tree_;
-  double level_price_;
+  Front& front_;
   std::vector<Layer> questions_;
-  Encoding best_;
-  double best_cost_ = kNever;
   double least_table_ = 0;
 };
 
 }  // namespace
 
-Encoding encode(const TreeNetwork& network, const Tree& tree, double level_price) {
-  return Encoder(network, tree, level_price).run();
+void offer_index(const TreeNetwork& network, const Tree& tree, const Gates& gates, Front& front) {
+  Encoder(network, tree, front).run({gates});
 }
 
 }  // namespace rtlgen::map
