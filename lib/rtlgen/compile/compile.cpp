@@ -28,38 +28,35 @@ Circuit with_merged_labels(Circuit circuit) {
   return circuit;
 }
 
-std::optional<int> budget_of(const Target& target) {
-  return target.latency ? target.latency : target.max_latency;
-}
-
-bool is_plainly_met(const std::vector<Graph>& graphs, const Target& target) {
-  const std::optional<int> latency = Search(graphs, target).fastest().latency;
-  return latency && *latency <= budget_of(target).value_or(*latency);
+int budget_of(const Target& target) {
+  return target.latency.value_or(target.max_latency.value_or(kMaxLatency));
 }
 
 /// A slower clock, in whole MHz and within about 1% of the fastest, at which the budget is met.
-std::optional<double> nearest_clock(const std::vector<Graph>& graphs, Target target) {
-  double too_fast = 0;
-  do {
-    too_fast = target.clock_mhz;
-    target.clock_mhz = std::floor(target.clock_mhz / 2);
-    if (target.clock_mhz < 1) return std::nullopt;
-  } while (!is_plainly_met(graphs, target));
-  double works = target.clock_mhz;
+std::optional<double> nearest_clock(Search& search, Target target) {
+  const auto is_met_at = [&](double mhz) {
+    target.clock_mhz = mhz;
+    search.retarget(target);
+    return search.fastest().meets(budget_of(target));
+  };
+  double too_fast = target.clock_mhz;
+  double works = std::floor(too_fast / 2);
+  for (; works >= 1 && !is_met_at(works); works = std::floor(works / 2)) too_fast = works;
+  if (works < 1) return std::nullopt;
   while (too_fast - works > std::max(2.0, works / 100)) {
-    target.clock_mhz = std::floor((works + too_fast) / 2);
-    (is_plainly_met(graphs, target) ? works : too_fast) = target.clock_mhz;
+    const double middle = std::floor((works + too_fast) / 2);
+    (is_met_at(middle) ? works : too_fast) = middle;
   }
   return works;
 }
 
-UserError explain(const std::vector<Graph>& graphs, const Target& target, const Mapping& nearest) {
-  const UserError miss = explain_miss(with_merged_labels(nearest.circuit), target);
+UserError explain(Search& search, const Target& target, const Mapping& nearest) {
+  UserError miss = explain_miss(with_merged_labels(nearest.circuit), target);
   std::string changes;
-  if (nearest.latency) {
+  if (nearest.latency && *nearest.latency <= kMaxLatency) {
     changes = fmt::format("{} = {}", target.latency ? "latency" : "max_latency", *nearest.latency);
   }
-  if (const auto mhz = nearest_clock(graphs, target)) {
+  if (const auto mhz = nearest_clock(search, target)) {
     changes += fmt::format("{}clock_mhz = {:g}", changes.empty() ? "" : ", or ", *mhz);
   }
   if (changes.empty()) return miss;
@@ -67,33 +64,46 @@ UserError explain(const std::vector<Graph>& graphs, const Target& target, const 
 }
 
 /// With no registers there is no clock to miss, but it is met if any mapping can meet it.
-Circuit map_without_registers(const std::vector<Graph>& graphs, const Target& target) {
-  Target one_cycle = target;
-  one_cycle.latency = 1;
-  std::optional<Mapping> in_time = Search(graphs, one_cycle).smallest_within(1);
-  return in_time ? std::move(in_time->circuit) : Search(graphs, target).smallest().circuit;
+Circuit map_without_registers(Search& search, Target target) {
+  Circuit smallest = search.smallest().circuit;
+  target.latency = 1;
+  target.max_block_rams = 0;
+  search.retarget(target);
+  std::optional<Mapping> in_time = search.smallest_within(1);
+  return in_time ? std::move(in_time->circuit) : std::move(smallest);
 }
 
-Circuit map_for(const std::vector<Graph>& graphs, const Target& target) {
-  if (target.latency == 0) return map_without_registers(graphs, target);
-  Search search(graphs, target);
+Circuit best_circuit(Search& search, const Target& target) {
   if (auto contradiction = find_contradiction(search.smallest().circuit, target)) {
     throw *std::move(contradiction);
   }
-  std::optional<Mapping> found =
-      target.latency ? search.smallest_within(*target.latency) : std::nullopt;
-  if (!found) found = search.best();
-  if (!found || found->latency > budget_of(target).value_or(kMaxLatency)) {
-    throw explain(graphs, target, found ? *found : search.fastest());
+  if (target.latency == 0) return map_without_registers(search, target);
+  std::optional<Mapping> found;
+  if (target.latency || target.objective == Objective::Luts) {
+    found = search.smallest_within(budget_of(target));
+  }
+  if (!found) found = search.soonest();
+  if (!found || !found->meets(budget_of(target))) {
+    throw explain(search, target, found ? *found : search.fastest());
   }
   return std::move(found->circuit);
 }
 
 }  // namespace
 
-Design compile(Graph graph, const Target& target, const CompileOptions& /*options*/) {
+Design compile(Graph graph, const Target& target, const CompileOptions& options) {
+  const auto begin = [&](std::string_view step) {
+    if (options.progress) options.progress(step);
+  };
   target.check();
-  Circuit circuit = with_merged_labels(map_for(optimise(expand(graph)), target));
+  begin("optimising");
+  Circuit circuit = [&] {
+    const std::vector<Graph> graphs = optimise(expand(graph));
+    begin("mapping");
+    Search search(graphs, target, options);
+    return with_merged_labels(best_circuit(search, target));
+  }();
+  begin("scheduling");
   Schedule cycles = schedule(circuit, target);
   return {std::move(graph), target, std::move(circuit), std::move(cycles)};
 }

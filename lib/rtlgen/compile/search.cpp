@@ -1,41 +1,57 @@
 #include "rtlgen/compile/search.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "rtlgen/circuit/area.h"
+#include "rtlgen/support/parallel.h"
 
 namespace rtlgen {
 namespace {
 
 constexpr map::Price kLeastPrice = 1;
 constexpr map::Price kPriceStep = 4;
-constexpr map::Price kGreatestPrice = 65536;
+constexpr map::Price kGreatestPrice = 1 << 20;
 
-bool meets(const Mapping& mapping, int latency) {
-  return mapping.latency && *mapping.latency <= latency;
-}
-
-std::vector<int> sites_by_node(const Mapping& mapping, const Device& device) {
-  return lut_sites(mapping.circuit, device, std::vector<int>(mapping.circuit.cells.size()))
-      .sites_by_label;
+std::size_t size_of(const Mapping& mapping) {
+  return mapping.circuit.net_count();
 }
 
 }  // namespace
 
-Search::Search(const std::vector<Graph>& graphs, Target target) : target_(std::move(target)) {
-  for (const Graph& graph : graphs) {
-    Candidate& candidate = candidates_.emplace_back(graph, target_);
-    candidate.small = attempt(candidate, std::vector(graph.size(), kLeastPrice));
-    candidate.fast = attempt(candidate, std::vector(graph.size(), kGreatestPrice));
-  }
+Search::Search(const std::vector<Graph>& graphs, const Target& target, CompileOptions options)
+    : options_(std::move(options)) {
+  for (const Graph& graph : graphs) candidates_.emplace_back(graph, target, options_.threads);
+  retarget(target);
 }
 
-Mapping Search::attempt(Candidate& candidate, std::vector<map::Price> prices) const {
+void Search::retarget(const Target& target) {
+  target_ = target;
+  parallel_for(candidates_.size(), options_.threads, [&](std::size_t i) {
+    Candidate& candidate = candidates_[i];
+    const std::size_t nodes = candidate.mapper.graph().size();
+    candidate.mapper.retarget(target);
+    candidate.small = attempt(candidate, std::vector(nodes, kLeastPrice));
+    candidate.fast = attempt(candidate, std::vector(nodes, kGreatestPrice));
+  });
+}
+
+Mapping Search::attempt(Candidate& candidate, std::vector<map::Price> prices) {
   Mapping mapping{candidate.mapper.map(prices), std::move(prices)};
-  mapping.sites = lut_sites(mapping.circuit, target_.device);
-  mapping.latency = fewest_cycles(mapping.circuit, target_);
+  Area area =
+      lut_sites(mapping.circuit, target_.device, std::vector<int>(mapping.circuit.cells.size()));
+  mapping.sites = area.sites;
+  mapping.sites_by_node = std::move(area.sites_by_label);
+  if (target_.latency != 0) mapping.latency = fewest_cycles(mapping.circuit, target_);
+  if (options_.progress) {
+    const std::scoped_lock lock(progress_mutex_);
+    options_.progress(
+        fmt::format("mapping: tried {} LUTs{}", mapping.sites,
+                    mapping.latency ? fmt::format(", latency {}", *mapping.latency) : ""));
+  }
   return mapping;
 }
 
@@ -44,13 +60,13 @@ const Mapping& Search::smallest() const {
 }
 
 const Mapping& Search::fastest() const {
-  const auto cycles = [](const Mapping* mapping) {
-    return mapping->latency.value_or(std::numeric_limits<int>::max());
-  };
   std::vector<const Mapping*> mappings;
-  for (const Candidate& candidate : candidates_) mappings.push_back(&candidate.fast);
-  for (const Candidate& candidate : candidates_) mappings.push_back(&candidate.small);
-  return *std::ranges::min(mappings, {}, cycles);
+  for (const Candidate& candidate : candidates_) {
+    mappings.insert(mappings.end(), {&candidate.small, &candidate.fast});
+  }
+  return *std::ranges::min(mappings, {}, [](const Mapping* mapping) {
+    return mapping->latency.value_or(std::numeric_limits<int>::max());
+  });
 }
 
 std::vector<Picoseconds> Search::node_slacks(const Mapping& mapping, int latency) const {
@@ -64,49 +80,55 @@ std::vector<Picoseconds> Search::node_slacks(const Mapping& mapping, int latency
 }
 
 /// Raises the price of every late node, step by step, until none is late.
-std::optional<Mapping> Search::speed_up(Candidate& candidate, int latency) const {
-  const bool known_possible = meets(candidate.fast, latency) || meets(candidate.small, latency);
+std::optional<Mapping> Search::speed_up(Candidate& candidate, int latency) {
+  const bool known_possible = candidate.fast.meets(latency) || candidate.small.meets(latency);
   const Picoseconds near_miss = target_.device.route(1);
   if (!known_possible && std::ranges::min(node_slacks(candidate.fast, latency)) < -near_miss) {
     return std::nullopt;
   }
-  constexpr int kMostSteps = 12;
+  constexpr int kMostSteps = 14;
   Mapping mapping = candidate.small;
-  for (int step = 0; step < kMostSteps && !meets(mapping, latency); ++step) {
+  for (int step = 0; step < kMostSteps && !mapping.meets(latency); ++step) {
     const std::vector<Picoseconds> slack = node_slacks(mapping, latency);
     std::vector<map::Price> prices = mapping.prices;
     for (std::size_t node = 0; node < prices.size(); ++node) {
-      if (slack[node] < 0) prices[node] = std::min(prices[node] * kPriceStep, kGreatestPrice);
+      if (slack[node] >= 0) continue;
+      // A price far below a node's own size would change nothing.
+      const double noticeable = candidate.small.sites_by_node[node] / 32.0;
+      prices[node] = std::min(std::max(prices[node] * kPriceStep, noticeable), kGreatestPrice);
     }
     if (prices == mapping.prices) break;
     mapping = attempt(candidate, std::move(prices));
   }
-  if (meets(mapping, latency)) return mapping;
+  if (mapping.meets(latency)) return mapping;
   return known_possible ? std::optional(candidate.fast) : std::nullopt;
 }
 
-/// Lowers prices again where the cycles allow, starting with the nodes that grew the most.
-Mapping Search::slim_down(Candidate& candidate, Mapping mapping, int latency) const {
-  constexpr std::size_t kCellsToMap = 60'000;
-  const std::vector<int> least = sites_by_node(candidate.small, target_.device);
-  std::vector<bool> settled(least.size());
-  for (std::size_t tries =
-           std::clamp<std::size_t>(kCellsToMap / mapping.circuit.net_count(), 2, 24);
-       tries > 0; --tries) {
-    const std::vector<int> sites = sites_by_node(mapping, target_.device);
-    const auto growth = [&](std::size_t node) {
-      return settled[node] || mapping.prices[node] == kLeastPrice ? 0 : sites[node] - least[node];
+/// Lowers prices again where the cycles allow, starting with the nodes that have the most to shed.
+Mapping Search::slim_down(Candidate& candidate, Mapping mapping, int latency) {
+  constexpr std::size_t kNetsToMap = 300'000;
+  constexpr double kFinestStep = 1.15;
+  std::vector<double> steps(mapping.prices.size(), kPriceStep);
+  for (auto tries = std::clamp<std::size_t>(kNetsToMap / size_of(mapping), 1, 30); tries > 0;
+       --tries) {
+    const auto promise = [&](std::size_t node) {
+      if (steps[node] < kFinestStep || mapping.prices[node] == kLeastPrice) return 0.0;
+      return (mapping.sites_by_node[node] - candidate.small.sites_by_node[node]) *
+             (1 - 1 / steps[node]);
     };
     std::size_t node = 0;
-    for (std::size_t other = 0; other < sites.size(); ++other) {
-      if (growth(other) > growth(node)) node = other;
+    for (std::size_t other = 0; other < steps.size(); ++other) {
+      if (promise(other) > promise(node)) node = other;
     }
-    if (growth(node) <= 0) break;
+    if (promise(node) * 1000 <= mapping.sites) break;
     std::vector<map::Price> prices = mapping.prices;
-    prices[node] = std::max(prices[node] / kPriceStep, kLeastPrice);
+    prices[node] = std::max(prices[node] / steps[node], kLeastPrice);
     Mapping slimmer = attempt(candidate, std::move(prices));
-    settled[node] = !meets(slimmer, latency) || slimmer.sites > mapping.sites;
-    if (!settled[node]) mapping = std::move(slimmer);
+    if (slimmer.meets(latency) && slimmer.sites <= mapping.sites) {
+      mapping = std::move(slimmer);
+    } else {
+      steps[node] = std::sqrt(steps[node]);
+    }
   }
   return mapping;
 }
@@ -126,7 +148,7 @@ std::optional<Mapping> Search::smallest_within(int latency) {
   return best;
 }
 
-std::optional<Mapping> Search::best() {
+std::optional<Mapping> Search::soonest() {
   const std::optional<int> latency = fastest().latency;
   if (!latency) return std::nullopt;
   std::optional<Mapping> sooner = *latency > 1 ? smallest_within(*latency - 1) : std::nullopt;

@@ -2,76 +2,26 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "rtlgen/map/survey.h"
 #include "rtlgen/map/sweep.h"
 #include "rtlgen/map/thresholds.h"
-#include "rtlgen/map/trees/trees.h"
-#include "rtlgen/optimise/demand.h"
+#include "rtlgen/map/trees/forest.h"
 
 namespace rtlgen::map {
 
 /// What is the same each time a graph is mapped.
 struct Memory {
   Graph graph;
-  Clock clock;
-  HeapPlanner heaps{clock};
-  std::vector<Demand> demand = demands(graph);
-  std::vector<NodeId> order;
-  std::vector<bool> joins_reader;  // a sum whose bits go straight into its one reader's heap
-  std::map<NodeId, std::vector<Integer>> compared_with;
+  Target target;
+  int threads;
+  Survey survey{graph};
+  HeapPlanner heaps{Clock(target)};
   std::map<std::tuple<NodeId, int, bool>, Thresholds> thresholds;
-  std::map<NodeId, ForestPlanner> forests;
+  std::map<NodeId, ForestMapper> forests;
 };
 
 namespace {
-
-bool makes_heap(const Node& node) {
-  return node.as<op::Sum>() != nullptr || node.as<op::Multiply>() != nullptr ||
-         node.as<op::Trees>() != nullptr;
-}
-
-/// A node that compares an operand with a constant: the operand, and the least value that passes.
-std::optional<std::pair<NodeId, Integer>> threshold_of(const Graph& graph, const Node& node) {
-  const bool is_less = node.as<op::Less>() != nullptr;
-  if (!is_less && node.as<op::Min>() == nullptr && node.as<op::Max>() == nullptr) return {};
-  const Range& a = graph[node.operands[0]].range;
-  const Range& b = graph[node.operands[1]].range;
-  // At the limit itself, Min and Max may go either way, and an even threshold is cheaper.
-  if (b.is_constant()) return {{node.operands[0], b.lo + (!is_less && bit_at(b.lo, 0) ? 1 : 0)}};
-  if (a.is_constant() && is_less) return {{node.operands[1], a.lo + 1}};
-  return {};
-}
-
-void survey(Memory& memory) {
-  const Graph& graph = memory.graph;
-  const std::vector<int> readers = live_readers(graph);
-  std::vector<int> depth(graph.size());
-  memory.joins_reader.resize(graph.size());
-  for (NodeId id = 0; id < graph.size(); ++id) {
-    const Node& node = graph[id];
-    const auto* sum = node.as<op::Sum>();
-    for (std::size_t i = 0; i < node.operands.size(); ++i) {
-      const NodeId operand = node.operands[i];
-      depth[id] = std::max(depth[id], depth[operand] + 1);
-      const bool takes_heap =
-          sum != nullptr ? is_shift(sum->weights[i]) : node.as<op::Less>() != nullptr;
-      memory.joins_reader[operand] =
-          takes_heap && readers[operand] == 1 && makes_heap(graph[operand]);
-    }
-    if (const auto test = threshold_of(graph, node)) {
-      memory.compared_with[test->first].push_back(test->second);
-    } else if (const auto* forest = node.as<op::Trees>()) {
-      for (const Test& tree_test : tests_of(*forest->trees)) {
-        memory.compared_with[node.operands[tree_test.operand]].push_back(tree_test.threshold);
-      }
-    }
-  }
-  // Going level by level, a net has most of its loads by the time an adder is timed against it.
-  memory.order.resize(graph.size());
-  std::iota(memory.order.begin(), memory.order.end(), 0);
-  std::ranges::stable_sort(memory.order, {}, [&](NodeId id) { return depth[id]; });
-}
 
 /// One mapping of the graph.
 class Lowering {
@@ -79,8 +29,9 @@ class Lowering {
   Lowering(Memory& memory, std::span<const Price> prices)
       : memory_(memory),
         graph_(memory.graph),
+        survey_(memory.survey),
         prices_(prices),
-        logic_(memory.clock),
+        logic_(Clock(memory.target)),
         words_(graph_.size()) {}
 
   Circuit run() {
@@ -92,7 +43,7 @@ class Lowering {
       const cell::Input input{port.type.width, port.cycle.value_or(0), port.is_parameter};
       keep({logic_.add(input), port.type.is_signed});
     }
-    for (const NodeId id : memory_.order) {
+    for (const NodeId id : survey_.order) {
       enter(id);
       if (demand().is_live()) std::visit([&](const auto& op) { lower(op); }, node().op);
     }
@@ -115,7 +66,7 @@ class Lowering {
     logic_.set_label(id);
   }
   [[nodiscard]] const Node& node() const { return graph_[id_]; }
-  [[nodiscard]] Demand demand() const { return memory_.demand[id_]; }
+  [[nodiscard]] Demand demand() const { return survey_.demand[id_]; }
   [[nodiscard]] int width() const {
     return demand().overflow ? node().range.width() : demand().low_bits;
   }
@@ -140,7 +91,7 @@ class Lowering {
 
   void keep(Heap heap) {
     const bool clips = demand().overflow && !heap.range().is_signed();
-    if (memory_.joins_reader[id_]) {
+    if (survey_.joins_reader[id_]) {
       if (clips) heap.clip(logic_, demand().low_bits);
       heaps_[id_] = std::move(heap);
     } else if (clips) {
@@ -163,20 +114,20 @@ class Lowering {
     }
   }
 
-  Bit at_least(NodeId id, const Integer& value) {
+  Bit passes(const Test& test) {
+    const NodeId id = node().operands[test.operand];
     Word& word = words_[id];
     word = word.settled(logic_);
     const auto known =
         memory_.thresholds.try_emplace({id, word.width(), word.is_signed}, word.width(),
-                                       word.is_signed, memory_.compared_with[id]);
-    return known.first->second.at_least(logic_, word, value);
+                                       word.is_signed, survey_.compared_with.at(id));
+    return known.first->second.at_least(logic_, word, test.threshold);
   }
 
   Bit first_is_less() {
-    const auto test = threshold_of(graph_, node());
-    if (test && !memory_.joins_reader[test->first]) {
-      const Bit passes = at_least(test->first, test->second);
-      return test->first == node().operands[0] ? ~passes : passes;
+    const std::optional<Test> test = test_of(graph_, node());
+    if (test && !survey_.joins_reader[node().operands[test->operand]]) {
+      return test->operand == 0 ? ~passes(*test) : passes(*test);
     }
     Heap difference;
     add_operand(difference, 0, 1);
@@ -252,12 +203,12 @@ class Lowering {
     keep(logic_.all(std::move(matches)));
   }
 
-  void lower(const op::Trees& forest) {
-    const ForestPlanner& planner = memory_.forests.try_emplace(id_, forest, 0).first->second;
-    const double level_price = cost_of(0, logic_.clock().lut(4), prices_[id_]);
-    keep(build_trees(logic_, planner.plan(level_price), [&](const Test& test) {
-      return at_least(node().operands[test.operand], test.threshold);
-    }));
+  void lower(const op::Trees& /*op*/) {
+    std::vector<Word> operands;
+    for (const NodeId id : node().operands) operands.push_back(words_[id]);
+    ForestMapper& forest = memory_.forests.try_emplace(id_, node(), memory_.threads).first->second;
+    keep(forest.build(
+        logic_, operands, [&](const Test& test) { return passes(test); }, prices_[id_]));
   }
 
   void lower(const op::State& state) {
@@ -274,6 +225,7 @@ class Lowering {
 
   Memory& memory_;
   const Graph& graph_;
+  const Survey& survey_;
   std::span<const Price> prices_;
   Logic logic_;
   std::vector<Word> words_;
@@ -284,13 +236,17 @@ class Lowering {
 
 }  // namespace
 
-Mapper::Mapper(Graph graph, const Target& target)
-    : memory_(std::make_unique<Memory>(Memory{std::move(graph), Clock(target)})) {
+Mapper::Mapper(Graph graph, const Target& target, int threads)
+    : memory_(std::make_unique<Memory>(Memory{std::move(graph), target, threads})) {
   ensure(target.device.lut_inputs == kMaxLutInputs, "the device has six-input LUTs");
-  survey(*memory_);
 }
 
 Mapper::~Mapper() = default;
+
+void Mapper::retarget(const Target& target) {
+  memory_->target = target;
+  memory_->heaps = HeapPlanner(Clock(target));
+}
 
 const Graph& Mapper::graph() const {
   return memory_->graph;

@@ -14,9 +14,11 @@ struct Memory;
 /// Turns an expanded, simplified graph into LUTs and carry chains, as often as it is asked to.
 class Mapper {
  public:
-  Mapper(Graph graph, const Target& target);
+  Mapper(Graph graph, const Target& target, int threads = 1);
   ~Mapper();
 
+  /// Changes the clock or the budget, and keeps the work that does not depend on them.
+  void retarget(const Target& target);
   [[nodiscard]] const Graph& graph() const;
 
   /// `prices` says, for each node, what it may spend on speed. A cell's label is its node.

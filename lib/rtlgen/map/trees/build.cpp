@@ -1,14 +1,14 @@
-#include <algorithm>
+#include "rtlgen/map/trees/build.h"
 
-#include "rtlgen/map/trees/trees.h"
+#include <algorithm>
+#include <optional>
 
 namespace rtlgen::map {
 namespace {
 
 class NetworkBuilder {
  public:
-  NetworkBuilder(Logic& logic, const TreeNetwork& network,
-                 const std::function<Bit(const Test&)>& test)
+  NetworkBuilder(Logic& logic, const TreeNetwork& network, const Tester& test)
       : logic_(logic),
         network_(network),
         test_(test),
@@ -66,20 +66,15 @@ class NetworkBuilder {
 
   Logic& logic_;
   const TreeNetwork& network_;
-  const std::function<Bit(const Test&)>& test_;
+  const Tester& test_;
   std::vector<int> readers_;
   std::vector<std::optional<Bit>> bits_;
 };
 
 }  // namespace
 
-Heap build_trees(Logic& logic, const std::vector<TreeNetwork>& limbs,
-                 const std::function<Bit(const Test&)>& test) {
-  Heap heap;
-  for (int i = 0; i < static_cast<int>(limbs.size()); ++i) {
-    heap.add(NetworkBuilder(logic, limbs[i], test).build(), power_of_two(i * ForestPlanner::kLimbBits));
-  }
-  return heap;
+Heap build_network(Logic& logic, const TreeNetwork& network, const Tester& test) {
+  return NetworkBuilder(logic, network, test).build();
 }
 
 }  // namespace rtlgen::map

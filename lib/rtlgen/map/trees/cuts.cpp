@@ -27,7 +27,8 @@ std::int64_t add_rules(const TreeNetwork& network, const Tree& tree, std::vector
   if (std::ranges::all_of(condition, is_tested)) {
     // An interval is the difference of two steps, which other trees may have too.
     if (!condition[0].holds) rules[{}] += step;
-    for (const Literal& bound : condition) rules[{{bound.test, true}}] += bound.holds ? step : -step;
+    for (const Literal& bound : condition)
+      rules[{{bound.test, true}}] += bound.holds ? step : -step;
   } else {
     rules[condition] += step;
   }
@@ -64,7 +65,8 @@ class Packer {
   std::vector<Lookup> run() {
     constexpr double kFirstTemperature = 0.6;
     constexpr double kLastTemperature = 0.08;
-    const std::size_t moves = std::min<std::size_t>(rules_.size() * 1500, 600'000 + rules_.size() * 50);
+    const std::size_t moves =
+        std::min<std::size_t>(rules_.size() * 1500, 600'000 + rules_.size() * 50);
     for (std::size_t move = 0; move < moves; ++move) {
       const double progress = static_cast<double>(move) / static_cast<double>(moves);
       try_move(std::lerp(kFirstTemperature, kLastTemperature, progress));
@@ -95,7 +97,8 @@ class Packer {
     Lookup lookup{inputs, {}, network_.possible_rows(view(inputs))};
     for (const std::size_t rule : members) {
       std::uint64_t rows = rules_[rule].condition.truth_over(view(inputs)) & lookup.care;
-      for (; rows != 0; rows &= rows - 1) lookup.values[std::countr_zero(rows)] += rules_[rule].amount;
+      for (; rows != 0; rows &= rows - 1)
+        lookup.values[std::countr_zero(rows)] += rules_[rule].amount;
     }
     return lookup;
   }
@@ -105,7 +108,8 @@ class Packer {
     const std::optional<Lookup> lookup = tabulate(members);
     if (!lookup) return std::numeric_limits<double>::infinity();
     // The square root favours emptying small tables, which takes several moves to pay off.
-    return lookup->sites() + table_price_ * std::sqrt(std::sqrt(static_cast<double>(members.size()))) +
+    return lookup->sites() +
+           table_price_ * std::sqrt(std::sqrt(static_cast<double>(members.size()))) +
            0.1 * static_cast<double>(lookup->inputs.size());
   }
 
@@ -114,8 +118,9 @@ class Packer {
   /// Moves a rule to the table of another, most often one with a test in common, or swaps the two.
   void try_move(double temperature) {
     const std::size_t rule = random_() % rules_.size();
-    const std::size_t other = random_() % 4 == 0 ? random_() % rules_.size()
-                                                 : pick(readers_[pick(rules_[rule].condition.inputs)]);
+    const std::size_t other = random_() % 4 == 0
+                                  ? random_() % rules_.size()
+                                  : pick(readers_[pick(rules_[rule].condition.inputs)]);
     const std::size_t from = home_[rule];
     const std::size_t to = home_[other];
     if (from == to) return;

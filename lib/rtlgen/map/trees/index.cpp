@@ -258,7 +258,8 @@ class Encoder {
         faster = sites;
         const int deepest = std::max(levels, levels_above);
         const Encoding* rival = front_.within(deepest + 1);
-        if (rival != nullptr && rival->sites <= above.gates.sites() + sites + least_table_) continue;
+        if (rival != nullptr && rival->sites <= above.gates.sites() + sites + least_table_)
+          continue;
         Draft draft = above;
         draft.layers.push_back(questions_[depth]);
         multiplexer.build(nodes, signals, levels, draft);

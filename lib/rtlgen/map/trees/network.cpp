@@ -44,7 +44,8 @@ double Lookup::sites() const {
     if (*truth == 0) continue;
     ++bits;
     bool is_free = inputs.size() == 1 || std::find(truths.begin(), truth, *truth) != truth;
-    for (int i = 0; i < std::ssize(inputs); ++i) is_free = is_free || *truth == (input_truth(i) & care);
+    for (int i = 0; i < std::ssize(inputs); ++i)
+      is_free = is_free || *truth == (input_truth(i) & care);
     luts += is_free ? 0 : 1;
   }
   const int table_sites = inputs.size() == kMaxLutInputs ? luts : (luts + 1) / 2;

@@ -12,7 +12,8 @@ namespace rtlgen::map {
 namespace {
 
 Options undominated(Options options) {
-  std::ranges::stable_sort(options, {}, [](const Option& o) { return std::pair(o.sites, o.burden); });
+  std::ranges::stable_sort(options, {},
+                           [](const Option& o) { return std::pair(o.sites, o.burden); });
   Options kept;
   for (Option& option : options) {
     if (kept.empty() || option.burden < kept.back().burden) kept.push_back(std::move(option));
@@ -34,7 +35,8 @@ class OptionFinder {
     Options options;
     for (const int most_leaves : {112, 64, 44, 26, 14}) {
       const bool is_first = options.empty();
-      if (most_leaves > 64 ? !is_sparse(tree) : !is_first && tree->leaves <= most_leaves * 8 / 7) continue;
+      if (most_leaves > 64 ? !is_sparse(tree) : !is_first && tree->leaves <= most_leaves * 8 / 7)
+        continue;
       std::vector<Front> fronts;
       add_fronts(tree, most_leaves, fronts);
       int fastest = 0;
@@ -75,8 +77,9 @@ class OptionFinder {
     Front front;
     const bool sparse = is_sparse(tree);
     if (tries(TreeArchitecture::Index, true)) {
-      for_each_balance(tree, kMaxLutInputs,
-                       [&](const Tree& balanced) { offer_indexes(balanced, Gates(network_), front); });
+      for_each_balance(tree, kMaxLutInputs, [&](const Tree& balanced) {
+        offer_indexes(balanced, Gates(network_), front);
+      });
       if (sparse) offer_gated_index(tree, front);
     }
     if (tries(TreeArchitecture::Paths, sparse)) offer_paths(network_, tree, front);
@@ -156,7 +159,8 @@ Options options_as_cuts(const TreeNetwork& network, std::span<const Tree> trees)
     binned.add(pack_rules(network, rest, 1));
     options.push_back(std::move(binned));
   }
-  for (const double table_price : {1, 6}) options.emplace_back().add(pack_rules(network, all, table_price));
+  for (const double table_price : {1, 6})
+    options.emplace_back().add(pack_rules(network, all, table_price));
   return undominated(std::move(options));
 }
 

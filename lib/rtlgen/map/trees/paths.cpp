@@ -21,7 +21,10 @@ struct Twig {
 class TwigFinder {
  public:
   TwigFinder(const TreeNetwork& network, std::int64_t background, int most_questions)
-      : gates(network), network_(network), background_(background), most_questions_(most_questions) {}
+      : gates(network),
+        network_(network),
+        background_(background),
+        most_questions_(most_questions) {}
 
   void visit(const Tree& tree, const Path& path) {
     if (tree->is_leaf() && tree->value == background_) return;
@@ -29,7 +32,8 @@ class TwigFinder {
     const int room = kMaxLutInputs - (tree->leaves - 1);
     const bool fits = tree->leaves - 1 <= most_questions_ || std::ssize(needed) <= room;
     if (tree->is_leaf() || (fits && room > 0 && std::ssize(needed) <= room * kMaxLutInputs)) {
-      list_values(tree, Function::constant(true), twigs.emplace_back(Twig{reach(path, needed, room)}));
+      list_values(tree, Function::constant(true),
+                  twigs.emplace_back(Twig{reach(path, needed, room)}));
       return;
     }
     Path yes = path;
@@ -117,19 +121,22 @@ Function merged_bit(const std::vector<Twig>& twigs, const Words& words, int bit,
 /// The value's own bits, in two's complement from the background.
 Encoding direct(const std::vector<Twig>& twigs, std::int64_t background, Gates gates) {
   Words words;
-  Range range{0, 0};
+  std::int64_t lowest = 0;
+  std::int64_t highest = 0;
   for (const Twig& twig : twigs) {
     words.emplace_back();
     for (const auto& [value, condition] : twig.values) {
       words.back().push_back(static_cast<std::uint64_t>(value - background));
-      range = {std::min<Integer>(range.lo, value - background),
-               std::max<Integer>(range.hi, value - background)};
+      lowest = std::min(lowest, value - background);
+      highest = std::max(highest, value - background);
     }
   }
+  const Range range{lowest, highest};
   std::vector<Lookup> lookups{weighted(Function::constant(true), background)};
   for (int bit = 0; bit < range.width(); ++bit) {
     const std::int64_t sign = range.is_signed() && bit + 1 == range.width() ? -1 : 1;
-    lookups.push_back(weighted(merged_bit(twigs, words, bit, gates), sign * (std::int64_t{1} << bit)));
+    lookups.push_back(
+        weighted(merged_bit(twigs, words, bit, gates), sign * (std::int64_t{1} << bit)));
   }
   return {std::move(gates), std::move(lookups)};
 }
@@ -174,7 +181,8 @@ class CodeBook {
     for (std::size_t bit = 0; bit < members.size(); ++bit) {
       const bool sets = (code >> bit & 1) != 0;
       distinct |= std::uint64_t{1} << (members[bit] | (sets ? member : 0));
-      if (sets && members[bit] == 0) total += loads_[bit] == kMaxLutInputs ? 3 : 0.4 + 0.05 * loads_[bit];
+      if (sets && members[bit] == 0)
+        total += loads_[bit] == kMaxLutInputs ? 3 : 0.4 + 0.05 * loads_[bit];
     }
     return total + std::popcount(distinct >> 1);
   }
@@ -200,7 +208,8 @@ std::optional<Encoding> coded(std::vector<Twig> twigs, std::int64_t background, 
   }
   for (unsigned row = 0; row < 1U << lookup.inputs.size(); ++row) {
     std::size_t word = 0;
-    for (int bit = 0; bit < bits; ++bit) word |= (code[bit].truth_over(view(lookup.inputs)) >> row & 1) << bit;
+    for (int bit = 0; bit < bits; ++bit)
+      word |= (code[bit].truth_over(view(lookup.inputs)) >> row & 1) << bit;
     if (const auto& meaning = book.meanings[word]) {
       lookup.values[row] = *meaning;
       lookup.care |= std::uint64_t{1} << row;

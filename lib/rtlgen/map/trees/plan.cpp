@@ -1,16 +1,15 @@
+#include "rtlgen/map/trees/plan.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <optional>
 
 #include "rtlgen/map/trees/merge.h"
-#include "rtlgen/map/trees/trees.h"
 #include "rtlgen/support/parallel.h"
 
 namespace rtlgen::map {
 namespace {
-
-constexpr int kLimbBits = ForestPlanner::kLimbBits;
 
 Tree shape_of(const TreeNetwork& network, const DecisionTree& tree, int limb, bool is_top) {
   std::vector<Tree> subtrees(tree.nodes.size());
@@ -91,7 +90,8 @@ std::vector<Test> tests_of(const std::vector<DecisionTree>& trees) {
   return tests;
 }
 
-ForestPlanner::ForestPlanner(const op::Trees& forest, int threads) : tests_{tests_of(*forest.trees)} {
+ForestPlanner::ForestPlanner(const op::Trees& forest, int threads)
+    : tests_{tests_of(*forest.trees)} {
   constexpr int kDeepestForCuts = 3;
   int limb_count = 1;
   for (const DecisionTree& tree : *forest.trees) {
@@ -124,25 +124,31 @@ ForestPlanner::ForestPlanner(const op::Trees& forest, int threads) : tests_{test
   }
 }
 
-std::vector<TreeNetwork> ForestPlanner::plan(double level_price) const {
-  std::vector<TreeNetwork> networks;
+ForestPlan ForestPlanner::plan(double level_price) const {
+  ForestPlan plan;
   for (const std::vector<Grouping>& groupings : limbs_) {
-    std::optional<std::pair<double, TreeNetwork>> best;
+    std::optional<ForestPlan> best;
+    const auto cost = [&](const ForestPlan& limb) {
+      return limb.sites + level_price * limb.levels;
+    };
     for (const Grouping& grouping : groupings) {
-      TreeNetwork network = tests_;
-      Assembler assembler(network);
+      ForestPlan limb{{tests_}};
+      Assembler assembler(limb.limbs[0]);
       double burden = 1;
       for (const Option* option : choose(grouping, level_price)) {
         for (const Encoding& piece : option->pieces) assembler.add(piece);
         burden += option->burden;
       }
-      merge_lookups(network);
-      const double cost = network.sites() + level_price * std::log2(burden);
-      if (!best || cost < best->first) best.emplace(cost, std::move(network));
+      merge_lookups(limb.limbs[0]);
+      limb.sites = limb.limbs[0].sites();
+      limb.levels = std::log2(burden) - 1;
+      if (!best || cost(limb) < cost(*best)) best = std::move(limb);
     }
-    networks.push_back(std::move(best.value().second));
+    plan.limbs.push_back(std::move(best.value().limbs[0]));
+    plan.sites += best.value().sites;
+    plan.levels = std::max(plan.levels, best.value().levels);
   }
-  return networks;
+  return plan;
 }
 
 }  // namespace rtlgen::map

@@ -98,7 +98,8 @@ std::map<std::int64_t, int> leaf_counts(const Tree& tree) {
 
 std::int64_t commonest_value(const Tree& tree) {
   const std::map<std::int64_t, int> counts = leaf_counts(tree);
-  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })
+      ->first;
 }
 
 std::vector<Literal> tightest(const TreeNetwork& network, const std::vector<Literal>& literals) {

@@ -37,7 +37,8 @@ Tree fork(std::vector<Literal> question, Tree yes, Tree no);
 
 /// The same tree with `change` applied to each leaf.
 Tree relabel(const Tree& tree, const std::function<std::int64_t(std::int64_t)>& change);
-/// A smaller tree that agrees with this one wherever its value is not `value`; null if that is nowhere.
+/// A smaller tree that agrees with this one wherever its value is not `value`; null if that is
+/// nowhere.
 Tree without_value(const Tree& tree, std::int64_t value);
 /// How many leaves have each value.
 std::map<std::int64_t, int> leaf_counts(const Tree& tree);

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <functional>
-
 #include "rtlgen/graph/ops.h"
-#include "rtlgen/map/heap/heap.h"
 #include "rtlgen/map/trees/options.h"
 
 namespace rtlgen::map {
@@ -11,17 +8,23 @@ namespace rtlgen::map {
 /// The distinct tests, in order.
 std::vector<Test> tests_of(const std::vector<DecisionTree>& trees);
 
+/// Leaves are planned in limbs of this many bits, which leaves room to add many in 64.
+inline constexpr int kLimbBits = 40;
+
+struct ForestPlan {
+  std::vector<TreeNetwork> limbs;  // lowest first
+  double sites = 0;
+  double levels = 0;  // an estimate, in LUT delays, from the tests to the sum
+};
+
 /// The ways to build a sum of trees, found once, from which each price makes its choice.
 class ForestPlanner {
  public:
-  /// Leaves are planned in limbs of this many bits, which leaves room to add many in 64.
-  static constexpr int kLimbBits = 40;
-
   ForestPlanner(const op::Trees& forest, int threads);
 
-  /// Restates the trees as tests, gates and tables: a network for each limb, lowest first.
+  /// Restates the trees as tests, gates and tables.
   /// `level_price` is what one less level of LUTs on the way to the sum is worth in sites.
-  [[nodiscard]] std::vector<TreeNetwork> plan(double level_price) const;
+  [[nodiscard]] ForestPlan plan(double level_price) const;
 
  private:
   /// Each way to group the trees has options for each of its groups.
@@ -30,9 +33,5 @@ class ForestPlanner {
   TreeNetwork tests_;
   std::vector<std::vector<Grouping>> limbs_;
 };
-
-/// Builds the gates and tables, and returns the tables' bits.
-Heap build_trees(Logic& logic, const std::vector<TreeNetwork>& limbs,
-                 const std::function<Bit(const Test&)>& test);
 
 }  // namespace rtlgen::map

@@ -1,0 +1,58 @@
+#include "rtlgen/map/survey.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "rtlgen/map/trees/plan.h"
+
+namespace rtlgen::map {
+namespace {
+
+bool makes_heap(const Node& node) {
+  return node.as<op::Sum>() != nullptr || node.as<op::Multiply>() != nullptr ||
+         node.as<op::Trees>() != nullptr;
+}
+
+bool takes_heap(const Node& node, std::size_t operand) {
+  const auto* sum = node.as<op::Sum>();
+  return sum != nullptr ? is_shift(sum->weights[operand]) : node.as<op::Less>() != nullptr;
+}
+
+}  // namespace
+
+Survey::Survey(const Graph& graph)
+    : demand(demands(graph)), order(graph.size()), joins_reader(graph.size()) {
+  const std::vector<int> readers = live_readers(graph);
+  std::vector<int> level(graph.size());
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (readers[id] == 0) continue;
+    const Node& node = graph[id];
+    for (std::size_t i = 0; i < node.operands.size(); ++i) {
+      const NodeId operand = node.operands[i];
+      level[id] = std::max(level[id], level[operand] + 1);
+      joins_reader[operand] =
+          readers[operand] == 1 && makes_heap(graph[operand]) && takes_heap(node, i);
+    }
+    std::vector<Test> tests;
+    if (const auto test = test_of(graph, node)) tests = {*test};
+    if (const auto* forest = node.as<op::Trees>()) tests = tests_of(*forest->trees);
+    for (const Test& test : tests) {
+      compared_with[node.operands[test.operand]].push_back(test.threshold);
+    }
+  }
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](NodeId id) { return level[id]; });
+}
+
+std::optional<Test> test_of(const Graph& graph, const Node& node) {
+  const bool is_less = node.as<op::Less>() != nullptr;
+  if (!is_less && node.as<op::Min>() == nullptr && node.as<op::Max>() == nullptr) return {};
+  const Range& a = graph[node.operands[0]].range;
+  const Range& b = graph[node.operands[1]].range;
+  // At the limit itself, Min and Max may go either way, and an even threshold is cheaper.
+  if (b.is_constant()) return Test{0, b.lo + (!is_less && bit_at(b.lo, 0) ? 1 : 0)};
+  if (a.is_constant() && is_less) return Test{1, a.lo + 1};
+  return {};
+}
+
+}  // namespace rtlgen::map

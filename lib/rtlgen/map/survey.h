@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "rtlgen/map/trees/network.h"
+#include "rtlgen/optimise/demand.h"
+
+namespace rtlgen::map {
+
+/// What mapping needs to know about a graph as a whole.
+struct Survey {
+  explicit Survey(const Graph& graph);
+
+  std::vector<Demand> demand;
+  /// Level by level, so that a net has most of its loads by the time an adder is timed against it.
+  std::vector<NodeId> order;
+  /// The sums whose bits go straight into the heap of their one reader.
+  std::vector<bool> joins_reader;
+  /// All the constants that each node is compared with.
+  std::map<NodeId, std::vector<Integer>> compared_with;
+};
+
+/// For a Less, Min or Max with a constant: the test of its other operand that decides it.
+std::optional<Test> test_of(const Graph& graph, const Node& node);
+
+}  // namespace rtlgen::map

@@ -1,0 +1,66 @@
+#include "rtlgen/map/trees/forest.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "rtlgen/map/trees/full_table.h"
+
+namespace rtlgen::map {
+namespace {
+
+constexpr double kSitesPerTest = 0.7;
+constexpr int kLevelsOfTests = 2;
+
+double cost_as_table(const FullTable& table, int width, double level_price) {
+  const int select_bits = std::max(0, table.address_bits() - kMaxLutInputs);
+  const double sites = width * (std::ldexp(4.0, select_bits) - 1) / 3;
+  // A bin's number takes about two levels more than its tests.
+  const int levels = 1 + (select_bits + 1) / 2 + (table.test_count() > 0 ? kLevelsOfTests + 2 : 0);
+  return sites + (kSitesPerTest + 0.4) * table.test_count() + level_price * levels;
+}
+
+}  // namespace
+
+ForestMapper::ForestMapper(const Node& node, int threads)
+    : node_(node), tests_(tests_of(*forest().trees)) {
+  if (forest().architecture != TreeArchitecture::Table) planner_.emplace(forest(), threads);
+}
+
+Heap ForestMapper::build(Logic& logic, std::span<const Word> operands, const Tester& test,
+                         Price price) {
+  const double level_price = cost_of(0, logic.clock().lut(4), price);
+  std::vector<Range> ranges;
+  for (const Word& word : operands) ranges.push_back(Range::of_bits(word.width(), word.is_signed));
+  const FullTable table(tests_, ranges);
+  const bool table_fits = table.address_bits() <= FullTable::kMostAddressBits;
+  Heap heap;
+
+  if (planner_) {
+    if (!plans_.contains(price)) plans_[price] = planner_->plan(level_price);
+    const ForestPlan& plan = plans_[price];
+    const double cost = plan.sites + kSitesPerTest * static_cast<double>(tests_.size()) +
+                        level_price * (kLevelsOfTests + plan.levels);
+    if (forest().architecture != TreeArchitecture::Automatic || !table_fits ||
+        cost <= cost_as_table(table, node_.range.width(), level_price)) {
+      for (int i = 0; i < std::ssize(plan.limbs); ++i) {
+        heap.add(build_network(logic, plan.limbs[i], test), power_of_two(i * kLimbBits));
+      }
+      return heap;
+    }
+  }
+
+  if (!table_fits) {
+    throw UserError(
+        node_.origin.location,
+        fmt::format("as one table, '{}' would need {} address bits, and the limit is {}; "
+                    "choose another architecture",
+                    node_.origin.name, table.address_bits(), FullTable::kMostAddressBits));
+  }
+  if (table_contents_.empty()) table_contents_ = table.contents(*forest().trees);
+  heap.add(look_up(logic, table.address(logic, operands, test), 0, table_contents_, node_.range),
+           1);
+  return heap;
+}
+
+}  // namespace rtlgen::map
