@@ -185,4 +185,14 @@ int lut_sites(const Circuit& circuit, const Device& device) {
   return lut_sites(circuit, device, std::vector<int>(circuit.cells.size())).sites;
 }
 
+int block_rams(const Circuit& circuit, const Device& device) {
+  int blocks = 0;
+  for (const Cell& cell : circuit.cells) {
+    if (const auto* rom = cell.as<cell::Rom>()) {
+      blocks += device.block_ram.blocks(rom->address_bits(), rom->width());
+    }
+  }
+  return blocks;
+}
+
 }  // namespace rtlgen

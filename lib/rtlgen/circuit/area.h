@@ -22,4 +22,7 @@ Area lut_sites(const Circuit& circuit, const Device& device, std::span<const int
 /// The sites that a circuit takes if no register parts two cells that could share one.
 int lut_sites(const Circuit& circuit, const Device& device);
 
+/// The block RAMs that a circuit takes. Each ROM counts for whole blocks.
+int block_rams(const Circuit& circuit, const Device& device);
+
 }  // namespace rtlgen

@@ -7,6 +7,7 @@ namespace rtlgen {
 int Cell::output_count() const {
   if (const auto* input = as<cell::Input>()) return input->width;
   if (const auto* chain = as<cell::Chain>()) return static_cast<int>(chain->positions.size()) + 1;
+  if (const auto* rom = as<cell::Rom>()) return rom->width();
   return 1;
 }
 

@@ -45,10 +45,20 @@ struct State {
   bool initial = false;
 };
 
+/// A table in block RAM. It takes its address at the end of one cycle and gives the data in the
+/// next, which counts as the cell's own. So it cannot lie in a feedback loop.
+struct Rom {
+  std::vector<Net> address;                // lowest first
+  std::vector<std::vector<bool>> columns;  // for each output, its value at every address
+
+  [[nodiscard]] int address_bits() const { return static_cast<int>(address.size()); }
+  [[nodiscard]] int width() const { return static_cast<int>(columns.size()); }
+};
+
 }  // namespace cell
 
 struct Cell {
-  std::variant<cell::Input, cell::Lut, cell::Chain, cell::State> kind;
+  std::variant<cell::Input, cell::Lut, cell::Chain, cell::State, cell::Rom> kind;
   Net first_output = 0;     // outputs are consecutive nets
   std::uint32_t label = 0;  // an index into Circuit::labels
 
@@ -57,6 +67,8 @@ struct Cell {
     return std::get_if<Kind>(&kind);
   }
   [[nodiscard]] int output_count() const;
+  /// How many cycles before its own the cell reads its inputs.
+  [[nodiscard]] int lag() const { return as<cell::Rom>() != nullptr ? 1 : 0; }
   /// Calls `visit(net)` once for each pin that is not tied to a constant.
   template <class Visitor>
   void for_each_input(Visitor visit) const {
@@ -70,13 +82,17 @@ struct Cell {
         visit_all(position.propagate);
         visit_all(position.generate);
       }
+    } else if (const auto* rom = as<cell::Rom>()) {
+      for (const Net net : rom->address) {
+        if (net > kOne) visit(net);
+      }
     } else if (const auto* state = as<cell::State>(); state != nullptr && state->next > kOne) {
       visit(state->next);
     }
   }
 };
 
-/// A design mapped to LUTs and carry chains, before it has any pipeline registers.
+/// A design mapped to LUTs, carry chains and block RAM, before it has any pipeline registers.
 struct Circuit {
   struct Output {
     Origin origin;

@@ -47,6 +47,10 @@ void CircuitSimulator::settle(CellId id, const Row& inputs) {
       if (!propagate) carry = evaluate(position.generate);
     }
     drive(carry);
+  } else if (const auto* rom = cell.as<cell::Rom>()) {
+    std::size_t row = 0;
+    for (int i = 0; i < rom->address_bits(); ++i) row |= std::size_t{values_[rom->address[i]]} << i;
+    for (const auto& column : rom->columns) drive(column[row]);
   } else {
     drive(stored_[id]);
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <vector>
@@ -15,6 +16,8 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr int kLongestDelay = 10'000;
+constexpr int kMostAddressBits = 20;
+constexpr int kWidestWord = 1024;
 
 class TableReader {
  public:
@@ -34,6 +37,22 @@ class TableReader {
                     least == most
                         ? fmt::format("{} must be {} for this version of rtlgen", key, least)
                         : fmt::format("{} must be a whole number from {} to {}", key, least, most));
+  }
+
+  /// A list of at most `longest` numbers, none of them above the one before it.
+  [[nodiscard]] std::vector<int> falling_numbers(std::string_view key, int most,
+                                                 int longest) const {
+    const toml::node& node = find(key);
+    const toml::array* list = node.as_array();
+    if (list == nullptr || list->empty() || std::ssize(*list) > longest) {
+      throw UserError(place(node.source()),
+                      fmt::format("{} must be a list of 1 to {} numbers", key, longest));
+    }
+    std::vector<int> numbers;
+    for (std::size_t i = 0; i < list->size(); ++i) {
+      numbers.push_back(number(fmt::format("{}[{}]", key, i), 1, i == 0 ? most : numbers.back()));
+    }
+    return numbers;
   }
 
   [[nodiscard]] std::string text(std::string_view key) const {
@@ -58,6 +77,16 @@ class TableReader {
 
 }  // namespace
 
+int BlockRam::most_address_bits() const {
+  return fewest_address_bits + static_cast<int>(widths.size()) - 1;
+}
+
+int BlockRam::blocks(int address_bits, int width) const {
+  ensure(address_bits <= most_address_bits(), "a ROM is no deeper than a block RAM");
+  const int word = widths[std::max(address_bits - fewest_address_bits, 0)];
+  return (width + word - 1) / word;
+}
+
 Device Device::named(std::string_view name, const Location& location) {
   std::vector<std::string> known;
   for (const auto& [file, text] : resources()) {
@@ -77,6 +106,7 @@ Device Device::parse(std::string_view text, const std::string& file) {
     return table.number(fmt::format("delay_ps.{}", key), 0, kLongestDelay);
   };
   const int lut_inputs = table.number("logic.lut_inputs", 4, 6);
+  const int address_bits = table.number("block_ram.fewest_address_bits", 1, kMostAddressBits);
   return {.name = table.text("name"),
           .origin = table.text("origin"),
           .lut_inputs = lut_inputs,
@@ -88,7 +118,12 @@ Device Device::parse(std::string_view text, const std::string& file) {
           .route_per_doubling = delay("route_per_doubling"),
           .carry_enter = delay("carry_enter"),
           .carry_per_bit = delay("carry_per_bit"),
-          .carry_leave = delay("carry_leave")};
+          .carry_leave = delay("carry_leave"),
+          .block_ram = {.fewest_address_bits = address_bits,
+                        .widths = table.falling_numbers("block_ram.widths", kWidestWord,
+                                                        kMostAddressBits - address_bits + 1),
+                        .clock_to_q = delay("block_ram_clock_to_q"),
+                        .setup = delay("block_ram_setup")}};
 }
 
 Picoseconds Device::route(int fanout) const {

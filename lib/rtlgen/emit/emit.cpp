@@ -7,6 +7,7 @@
 #include "rtlgen/emit/constraints.h"
 #include "rtlgen/emit/layout.h"
 #include "rtlgen/emit/report.h"
+#include "rtlgen/emit/rom.h"
 #include "rtlgen/emit/testbench.h"
 #include "rtlgen/emit/vectors.h"
 #include "rtlgen/emit/verilog.h"
@@ -62,6 +63,10 @@ void add_modules(Sources& sources, const Design& design, const Interface& interf
   if (const std::string adder = top.name + netlist::kAdderSuffix; is_used(adder)) {
     sources.add_verilog(verilog_path(adder), verilog::adder(top.name, keep_mapping));
     sources.add_vhdl(vhdl_path(adder), vhdl::adder(top.name, keep_mapping));
+  }
+  for (const auto& [id, rom] : netlist::rom_modules(design.circuit, top.name)) {
+    sources.add_verilog(verilog_path(rom.name), verilog_rom(rom, keep_mapping));
+    sources.add_vhdl(vhdl_path(rom.name), vhdl_rom(rom, keep_mapping));
   }
 }
 

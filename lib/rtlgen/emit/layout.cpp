@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rtlgen/netlist/roms.h"
 #include "rtlgen/netlist/wrapper.h"
 
 namespace rtlgen {
@@ -36,6 +37,7 @@ Layout layout_of(const Design& design, const EmitOptions& options) {
     add_module(name + netlist::kBarrierSuffix);
   }
   if (has_chain) add_module(name + netlist::kAdderSuffix);
+  for (const auto& [id, rom] : netlist::rom_modules(design.circuit, name)) add_module(rom.name);
   add_module(name);
   layout.verilog_header = "verilog/" + name + ".vh";
 

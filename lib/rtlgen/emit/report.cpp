@@ -57,6 +57,7 @@ Json describe_target(const Target& target) {
   entry["max_latency"] = or_null(target.max_latency);
   entry["latency"] = or_null(target.latency);
   entry["register_inputs"] = target.register_inputs;
+  entry["max_block_rams"] = target.max_block_rams;
   return entry;
 }
 
@@ -78,6 +79,7 @@ Json describe_estimates(const Design& design) {
   Json entry;
   entry["origin"] = design.target.device.origin;
   entry["luts"] = area.sites;
+  entry["block_rams"] = block_rams(design.circuit, design.target.device);
   entry["register_bits"] = schedule.register_bits;
   entry["period_ns"] = nanoseconds(schedule.period);
   entry["critical_path"] = Json::array();

@@ -52,7 +52,11 @@ void Text::list(int indent, std::string_view head, const std::vector<std::string
   if (items.size() == 1 || indent + whole.size() <= kColumns) return line(indent, whole);
 
   line(indent, head.substr(0, head.find_last_not_of(' ') + 1));
-  indent += kContinuation;
+  rows(indent + kContinuation, items, separator, tail);
+}
+
+void Text::rows(int indent, const std::vector<std::string>& items, std::string_view separator,
+                std::string_view tail) {
   std::string row;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string item = std::string(items[i]).append(i + 1 < items.size() ? separator : tail);

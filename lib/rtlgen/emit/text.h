@@ -19,6 +19,10 @@ class Text {
   /// if they fit, and otherwise with the items on lines of their own.
   void list(int indent, std::string_view head, const std::vector<std::string>& items,
             std::string_view separator, std::string_view tail);
+  /// Appends the items as many to a line as fit, with `separator` after each but `tail` after the
+  /// last.
+  void rows(int indent, const std::vector<std::string>& items, std::string_view separator,
+            std::string_view tail);
   /// Appends a comment, or a heading that is ruled to the margin. `marker` begins a comment.
   void comment(std::string_view marker, const netlist::Comment& comment);
   /// Appends a line for each port: what `declare` gives, `separator` unless it is the last, and

@@ -24,6 +24,7 @@ class Clock {
       : device_(target.device), period_(target.latency == 0 ? kUnclocked : target.period()) {}
 
   [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] bool has_registers() const { return period_ != kUnclocked; }
   [[nodiscard]] Time cycle(Time time) const { return time / period_; }
   /// When a register's output is ready in `cycle`.
   [[nodiscard]] Time start(Time cycle) const { return cycle * period_ + device_.clock_to_q; }

@@ -6,6 +6,8 @@
 #include <map>
 #include <tuple>
 
+#include "rtlgen/schedule/loads.h"
+
 namespace rtlgen::map {
 namespace {
 
@@ -53,8 +55,12 @@ std::vector<Bit> Logic::add(decltype(Cell::kind) kind) {
   const Net first = circuit_.add(std::move(kind), label_);
   arrival_.resize(circuit_.net_count());
   fanout_.resize(circuit_.net_count());
-  circuit_.cells.back().for_each_input([&](Net input) { ++fanout_[input]; });
-  time(circuit_.cells.back());
+  const Cell& cell = circuit_.cells.back();
+  for_each_input_pin(cell, clock_.device(), [&](Net input) { ++fanout_[input]; });
+  bool reads_state = is_state(cell);
+  cell.for_each_input([&](Net input) { reads_state = reads_state || follows_state_[input]; });
+  follows_state_.resize(circuit_.net_count(), reads_state);
+  time(cell);
   std::vector<Bit> outputs;
   for (Net output = first; output < circuit_.net_count(); ++output) {
     outputs.push_back(Bit::of(output));
@@ -193,6 +199,10 @@ int Logic::loads(const Bit& bit) const {
   return bit.size() == 1 ? fanout_[bit.inputs[0]] : 0;
 }
 
+bool Logic::follows_state(const Bit& bit) const {
+  return std::ranges::any_of(bit.inputs, [&](Net net) { return follows_state_[net]; });
+}
+
 Time Logic::first_cycle(const Cell& cell) const {
   if (const auto* input = cell.as<cell::Input>()) return input->arrives_at;
   Time cycle = 0;
@@ -222,7 +232,21 @@ Time Logic::time_in_cycle(const Cell& cell, Time cycle) {
   return start;
 }
 
+Time Logic::rom_data_ready(const Cell& cell) const {
+  const Device& device = clock_.device();
+  Time cycle = 0;
+  cell.for_each_input([&](Net net) {
+    const Time to_pin = device.route(fanout_[net]) + device.block_ram.setup - device.setup;
+    cycle = std::max(cycle, clock_.cycle(clock_.after(arrival_[net], to_pin)));
+  });
+  return clock_.start(cycle + 1) - device.clock_to_q + device.block_ram.clock_to_q;
+}
+
 void Logic::time(const Cell& cell) {
+  if (cell.as<cell::Rom>() != nullptr) {
+    std::fill_n(&arrival_[cell.first_output], cell.output_count(), rom_data_ready(cell));
+    return;
+  }
   const Time cycle = first_cycle(cell);
   if (time_in_cycle(cell, cycle) > clock_.end(cycle)) time_in_cycle(cell, cycle + 1);
 }

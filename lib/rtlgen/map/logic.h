@@ -52,6 +52,8 @@ class Logic {
   /// When `bit` would be on a net.
   [[nodiscard]] Time ready(const Bit& bit) const;
   [[nodiscard]] int loads(const Bit& bit) const;
+  /// Whether `bit` depends on state, so that what reads it may turn out to lie in a feedback loop.
+  [[nodiscard]] bool follows_state(const Bit& bit) const;
   /// Brings all arrival times up to date with the loads that have been added since they were set.
   void retime();
 
@@ -64,6 +66,7 @@ class Logic {
   [[nodiscard]] Time through_lut(const Function& function, Time not_before, int new_loads) const;
   [[nodiscard]] Time first_cycle(const Cell& cell) const;
   Time time_in_cycle(const Cell& cell, Time cycle);
+  [[nodiscard]] Time rom_data_ready(const Cell& cell) const;
   void time(const Cell& cell);
 
   Clock clock_;
@@ -72,6 +75,7 @@ class Logic {
   std::unordered_map<Function, Net, Hash> luts_;
   std::vector<Time> arrival_{0, 0};
   std::vector<int> fanout_{0, 0};
+  std::vector<bool> follows_state_{false, false};
   std::size_t timed_cells_ = 0;
 };
 

@@ -8,6 +8,7 @@ namespace {
 
 /// `cell` with only the logic that its first `outputs` outputs need.
 Cell trimmed(Cell cell, int outputs) {
+  if (auto* rom = std::get_if<cell::Rom>(&cell.kind)) rom->columns.resize(outputs);
   auto* chain = std::get_if<cell::Chain>(&cell.kind);
   if (chain == nullptr || outputs == cell.output_count()) return cell;
   chain->positions.resize(outputs);
@@ -63,6 +64,8 @@ Circuit sweep(const Circuit& circuit) {
         renumber(position.propagate.inputs);
         renumber(position.generate.inputs);
       }
+    } else if (auto* rom = std::get_if<cell::Rom>(&cell.kind)) {
+      renumber(rom->address);
     } else if (auto* state = std::get_if<cell::State>(&cell.kind)) {
       state->next = renumbered[state->next];
     }

@@ -4,7 +4,7 @@
 
 namespace rtlgen::map {
 
-/// The circuit without the cells, and the ends of carry chains, that no output depends on.
+/// The circuit without the cells, and the top ends of chains and ROMs, that no output depends on.
 Circuit sweep(const Circuit& circuit);
 
 }  // namespace rtlgen::map

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "rtlgen/schedule/loads.h"
+
 namespace rtlgen::netlist {
 namespace {
 
@@ -13,7 +15,7 @@ std::vector<int> logic_levels(const Circuit& circuit, const Schedule& schedule) 
   std::vector<int> levels(circuit.cells.size());
   for (CellId id = 0; id < circuit.cells.size(); ++id) {
     const Cell& cell = circuit.cells[id];
-    if (cell.as<cell::Input>() != nullptr || cell.as<cell::State>() != nullptr) continue;
+    if (!is_logic(cell)) continue;
     cell.for_each_input([&](Net net) {
       const CellId driver = circuit.driver[net];
       if (schedule.cell_cycle[driver] != schedule.cell_cycle[id]) return;

@@ -11,8 +11,8 @@ namespace rtlgen::netlist {
 /// Event-driven simulators copy a whole vector whenever one of its bits changes.
 inline constexpr std::size_t kMaxGroupSize = 32;
 
-/// The cells that drive one vector: an input, a chain, or some LUTs or state bits. They share a
-/// label and a cycle, and none depends on another within the cycle.
+/// The cells that drive one vector: an input, a chain, a ROM, or some LUTs or state bits. They
+/// share a label and a cycle, and none depends on another within the cycle.
 struct Group {
   int cycle = 0;
   std::vector<CellId> cells;

@@ -7,6 +7,7 @@
 
 #include "rtlgen/netlist/grouping.h"
 #include "rtlgen/netlist/names.h"
+#include "rtlgen/netlist/roms.h"
 #include "rtlgen/netlist/unused.h"
 
 namespace rtlgen::netlist {
@@ -49,6 +50,7 @@ class Lowering {
         schedule_(design.schedule),
         interface_(interface),
         keep_mapping_(keep_mapping),
+        roms_(rom_modules(circuit_, interface.name)),
         taps_(circuit_.net_count()),
         depth_(circuit_.net_count()) {}
 
@@ -95,7 +97,8 @@ class Lowering {
       if (net > kOne) depth_[net] = std::max(depth_[net], schedule_.delay(circuit_, net, cycle));
     };
     for (CellId id = 0; id < circuit_.cells.size(); ++id) {
-      circuit_.cells[id].for_each_input([&](Net net) { read(net, schedule_.cell_cycle[id]); });
+      circuit_.cells[id].for_each_input(
+          [&](Net net) { read(net, schedule_.read_cycle(circuit_, id)); });
       if (circuit_.cells[id].as<cell::State>() != nullptr) {
         valid_depth_ = std::max(valid_depth_, schedule_.cell_cycle[id]);
       }
@@ -121,6 +124,8 @@ class Lowering {
         add_luts(group);
       } else if (first.as<cell::Chain>() != nullptr) {
         add_chain(group);
+      } else if (first.as<cell::Rom>() != nullptr) {
+        add_rom(group);
       } else {
         declare_state(group);
         states.push_back(&group);
@@ -166,6 +171,22 @@ class Lowering {
     instantiate(kAdderSuffix, name, {{"WIDTH", width}, {"CARRY_IN", chain.carry_in ? 1 : 0}},
                 {{"a", a}, {"b", b}, {"sum", sum, true}});
     drive(group, sum);
+  }
+
+  void add_rom(const Group& group) {
+    cite(group);
+    const RomModule& source = roms_.at(group.cells.front());
+    const int cycle = schedule_.read_cycle(circuit_, group.cells.front());
+    Bits value;
+    for (const Net net : source.rom->address) append(value, term(net, cycle));
+    const std::string name = name_for(group, "rom");
+    const Slice address = add_wire(name + "_address", source.rom->address_bits(), std::move(value));
+    const Slice data = add_signal(name, Kind::Wire, source.rom->width());
+    module_.statements.emplace_back(
+        Instance{.module = source.name,
+                 .name = names_.claim(name + "_read"),
+                 .connections = {{"clk", {clock_}}, {"address", address}, {"data", data, true}}});
+    drive(group, data);
   }
 
   void declare_state(const Group& group) {
@@ -309,6 +330,7 @@ class Lowering {
   const Schedule& schedule_;
   const Interface& interface_;
   bool keep_mapping_;
+  std::map<CellId, RomModule> roms_;
 
   Module module_;
   NameTable names_;

@@ -29,13 +29,17 @@ struct Line {
   int luts = 0;
   int chains = 0;
   bool has_state = false;
+  bool has_rom_data = false;
+  bool has_rom_address = false;
 
   [[nodiscard]] std::string what() const {
     std::string text;
     const auto append = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
+    if (has_rom_data) append("block RAM");
     if (luts > 0) append(counted(luts, "LUT"));
     if (chains > 0) append(counted(chains, "carry chain"));
     if (has_state) append("state");
+    if (has_rom_address) append("block RAM address");
     return text.empty() ? "input" : text;
   }
 };
@@ -112,10 +116,11 @@ class Explanation {
       }
     }
     const Origin& origin = circuit_.labels[circuit_.cells[blamed].label];
-    const std::string message = fmt::format(
-        "{} '{}' must fit in one cycle and needs {} ps, but a cycle at {} lasts {} ps",
-        graph_.groups[overrun.group].is_loop ? "the feedback loop through" : "a step of",
-        name_of(origin), overrun.period, clock(), graph_.period);
+    const char* part = circuit_.cells[blamed].lag() > 0 ? "the block RAM of" : "a step of";
+    const std::string message =
+        fmt::format("{} '{}' must fit in one cycle and needs {} ps, but a cycle at {} lasts {} ps",
+                    graph_.groups[overrun.group].is_loop ? "the feedback loop through" : part,
+                    name_of(origin), overrun.period, clock(), graph_.period);
     return {origin.location, message + table(std::move(lines), "")};
   }
 
@@ -148,10 +153,9 @@ class Explanation {
   /// group in which that path begins.
   GroupId trace_cycle(Point point, std::vector<Line>& lines) const {
     const int cycle = cycle_of(point);
-    Picoseconds unclaimed = 0;  // on the way into a state register, which is no net
+    Picoseconds unclaimed = 0;  // on the way into a register, which is no net
     for (;;) {
-      if (point < circuit_.net_count())
-        add_cell(circuit_.cells[circuit_.driver[point]], cycle, lines);
+      add_point(point, cycle, lines);
       const auto* arc = early_.arc(point, cycle);
       if (arc != nullptr) unclaimed += arc->delay;
       if (!lines.empty()) lines.back().delay += std::exchange(unclaimed, 0);
@@ -160,13 +164,21 @@ class Explanation {
     }
   }
 
-  static void add_cell(const Cell& cell, int cycle, std::vector<Line>& lines) {
+  /// Only nets and the addresses of ROMs show.
+  void add_point(Point point, int cycle, std::vector<Line>& lines) const {
+    const TimingGraph::Group& group = graph_.groups[graph_.owner[point]];
+    const bool is_net = point < circuit_.net_count();
+    const Cell& cell = circuit_.cells[is_net ? circuit_.driver[point] : group.cell];
+    const bool is_address = cell.lag() > group.lag;
+    if (!is_net && !is_address) return;
     if (lines.empty() || lines.back().label != cell.label || lines.back().cycle != cycle) {
       lines.push_back({.label = cell.label, .cycle = cycle});
     }
     if (cell.as<cell::Lut>() != nullptr) ++lines.back().luts;
     if (cell.as<cell::Chain>() != nullptr) ++lines.back().chains;
     if (is_state(cell)) lines.back().has_state = true;
+    if (group.lag > 0) lines.back().has_rom_data = true;
+    if (is_address) lines.back().has_rom_address = true;
   }
 
   /// Cycles are shown for a path that leads to an `output`.

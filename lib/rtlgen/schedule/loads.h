@@ -3,14 +3,23 @@
 #include <vector>
 
 #include "rtlgen/circuit/circuit.h"
+#include "rtlgen/device/device.h"
 
 namespace rtlgen {
+
+/// As Cell::for_each_input, but a ROM's address goes to each of its blocks.
+template <class Visitor>
+void for_each_input_pin(const Cell& cell, const Device& device, Visitor visit) {
+  const auto* rom = cell.as<cell::Rom>();
+  int copies = rom != nullptr ? device.block_ram.blocks(rom->address_bits(), rom->width()) : 1;
+  while (copies-- > 0) cell.for_each_input(visit);
+}
 
 /// Calls `visit(net)` once for each load that a cell puts on a net. A wire that is a position's
 /// `propagate` is two loads: the sum's gate and the carry's multiplexer.
 template <class Visitor>
-void for_each_load(const Cell& cell, Visitor visit) {
-  cell.for_each_input(visit);
+void for_each_load(const Cell& cell, const Device& device, Visitor visit) {
+  for_each_input_pin(cell, device, visit);
   if (const auto* chain = cell.as<cell::Chain>()) {
     for (const auto& position : chain->positions) {
       if (position.propagate.is_wire()) visit(position.propagate.inputs[0]);

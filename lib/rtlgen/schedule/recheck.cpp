@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rtlgen/circuit/area.h"
 #include "rtlgen/schedule/loads.h"
 
 namespace rtlgen {
@@ -9,7 +10,7 @@ namespace {
 
 void check_cells(const Circuit& circuit, const Target& target, const Schedule& schedule) {
   for (CellId id = 0; id < circuit.cells.size(); ++id) {
-    const int cycle = schedule.cell_cycle[id];
+    const int cycle = schedule.read_cycle(circuit, id);
     ensure(cycle >= 0, "no cell lies before the first cycle");
     if (const auto* input = circuit.cells[id].as<cell::Input>()) {
       ensure(cycle == (input->is_parameter ? 0 : input->arrives_at), "inputs keep their cycles");
@@ -110,8 +111,8 @@ class Analysis {
     for (CellId id = 0; id < circuit_.cells.size(); ++id) {
       const int registers = is_state(circuit_.cells[id]) ? 1 : 0;
       state_bits_ += registers;
-      for_each_load(circuit_.cells[id], [&](Net net) {
-        Tap& tap = tap_in(net, schedule_.cell_cycle[id]);
+      for_each_load(circuit_.cells[id], device_, [&](Net net) {
+        Tap& tap = tap_in(net, schedule_.read_cycle(circuit_, id));
         ++tap.loads;
         tap.register_loads += registers;
       });
@@ -156,7 +157,7 @@ class Analysis {
 
   void time_cell(CellId id) {
     const Cell& cell = circuit_.cells[id];
-    const int cycle = schedule_.cell_cycle[id];
+    const int cycle = schedule_.read_cycle(circuit_, id);
     Net output = cell.first_output;
     if (const auto* lut = cell.as<cell::Lut>()) {
       arrivals_[output] = through_lut(lut->function, cycle);
@@ -173,6 +174,12 @@ class Analysis {
         carry = std::max(pass(carry, device_.carry_per_bit), pass(entry, device_.carry_enter));
       }
       arrivals_[output] = pass(carry, device_.carry_leave);
+    } else if (const auto* rom = cell.as<cell::Rom>()) {
+      cell.for_each_input([&](Net net) {
+        const Arrival at_pin = routed(net, schedule_.delay(circuit_, net, cycle));
+        worst_ = std::max(worst_, at_pin.after(device_.block_ram.setup - device_.setup));
+      });
+      std::fill_n(&arrivals_[output], rom->width(), Arrival{device_.block_ram.clock_to_q});
     }
   }
 
@@ -208,6 +215,8 @@ class Analysis {
 void recheck(const Circuit& circuit, const Target& target, Schedule& schedule) {
   check_cells(circuit, target, schedule);
   check_outputs(circuit, target, schedule);
+  ensure(block_rams(circuit, target.device) <= target.max_block_rams,
+         "the target allows the block RAMs");
   const Analysis analysis(circuit, target.device, schedule);
   schedule.register_bits = analysis.register_bits();
   schedule.period = analysis.period();

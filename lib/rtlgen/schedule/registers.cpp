@@ -103,6 +103,7 @@ class Descent {
   void list_reads(const Circuit& circuit) {
     std::vector<GroupId> last_reader(graph_.owner);
     for (GroupId group = 0; group < graph_.group_count(); ++group) {
+      if (graph_.groups[group].lag > 0) continue;  // it reads no net
       for (const auto& arc : graph_.arcs_of(group)) {
         const GroupId driver = graph_.owner[arc.from];
         if (driver != group && std::exchange(last_reader[arc.from], group) != group &&
@@ -182,6 +183,11 @@ class Descent {
       }
     }
     for (const Separation& pair : separations_) keep_apart(pair);
+    for (GroupId data = 0; data < graph_.group_count(); ++data) {
+      if (graph_.groups[data].lag == 0) continue;
+      require(data, data - 1);
+      require(data - 1, data);
+    }
   }
 
   void pose_mates() {

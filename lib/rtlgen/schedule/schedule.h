@@ -19,7 +19,7 @@ struct PathStep {
 /// The cycle of every cell. Cycle 0 ends at the first clock edge.
 struct Schedule {
   int latency = 0;                // of the outputs that have no `ready_at`; of the last, if all do
-  std::vector<int> cell_cycle;    // an Input's is the cycle in which it arrives
+  std::vector<int> cell_cycle;    // an Input's or a Rom's is the cycle in which its data arrives
   std::vector<int> output_cycle;  // the cycle in which each output port holds its value
   /// For each net, the longest delay line that it can need: 0 for constants and parameters, 1 for
   /// logic that reads nothing else, and no limit for the rest.
@@ -29,6 +29,10 @@ struct Schedule {
   Picoseconds period = 0;  // the estimated longest path, register overhead included
   std::vector<PathStep> critical_path;
 
+  /// The cycle in which a cell reads its inputs.
+  [[nodiscard]] int read_cycle(const Circuit& circuit, CellId id) const {
+    return cell_cycle[id] - circuit.cells[id].lag();
+  }
   /// How many registers lie between the driver of `net` and a reader in `cycle`.
   [[nodiscard]] int delay(const Circuit& circuit, Net net, int cycle) const;
 };

@@ -13,7 +13,10 @@ Sweep sweep_forwards(const TimingGraph& graph, std::vector<int> floors, int last
   for (GroupId group = 0; group < graph.group_count(); ++group) {
     const auto arcs = graph.arcs_of(group);
     int& cycle = sweep.cycles[group];
-    for (const auto& arc : arcs) cycle = std::max(cycle, sweep.cycles[graph.owner[arc.from]]);
+    for (const auto& arc : arcs) {
+      const GroupId driver = graph.owner[arc.from];
+      if (driver != group) cycle = std::max(cycle, sweep.cycles[driver] + graph.groups[group].lag);
+    }
 
     const auto period_needed = [&] {
       Picoseconds longest = 0;
@@ -63,8 +66,9 @@ Sweep sweep_backwards(const TimingGraph& graph, std::vector<int> ceilings, int f
     if (period > graph.period) sweep.overruns.push_back({group, period});
 
     for (const auto& arc : arcs) {
-      int& driver_cycle = sweep.cycles[graph.owner[arc.from]];
-      driver_cycle = std::min(driver_cycle, cycle);
+      const GroupId driver = graph.owner[arc.from];
+      if (driver == group) continue;
+      sweep.cycles[driver] = std::min(sweep.cycles[driver], cycle - graph.groups[group].lag);
     }
   }
   return sweep;

@@ -12,14 +12,15 @@ namespace {
 
 /// For each net, the most loads that it or any register on its delay line can have. A register is
 /// a load too, but it takes at least one pin off the net, unless it is there for an output port.
-std::vector<int> fanout_bounds(const Circuit& circuit) {
+std::vector<int> fanout_bounds(const Circuit& circuit, const Device& device) {
   std::vector<int> fanouts(circuit.net_count());
   for (const auto& output : circuit.outputs) {
     for (const Net net : output.bits) {
       if (net > kOne && !is_parameter(circuit.cells[circuit.driver[net]])) fanouts[net] = 1;
     }
   }
-  for (const Cell& cell : circuit.cells) for_each_load(cell, [&](Net net) { ++fanouts[net]; });
+  for (const Cell& cell : circuit.cells)
+    for_each_load(cell, device, [&](Net net) { ++fanouts[net]; });
   return fanouts;
 }
 
@@ -30,7 +31,7 @@ class GroupWriter {
         circuit_(circuit),
         device_(target.device),
         register_inputs_(target.register_inputs),
-        fanouts_(fanout_bounds(circuit)) {
+        fanouts_(fanout_bounds(circuit, device_)) {
     std::vector<int> loads = fanouts_;
     for (const MergedLoad& merged : merged_loads(circuit)) loads[merged.lut] += merged.loads;
     routes_.reserve(loads.size());
@@ -39,30 +40,38 @@ class GroupWriter {
   }
 
   /// Appends a cell to the last group, or starts the next group with it.
-  void add(CellId id) {
+  void add(CellId id, bool joins_loop) {
     const Cell& cell = circuit_.cells[id];
-    group_ = graph_.cell_group[id];
-    if (group_ == graph_.group_count()) {
-      graph_.groups.push_back({.cell = id, .first_arc = arc_count()});
-    } else {
+    if (joins_loop) {
+      ensure(cell.lag() == 0 && graph_.groups.back().lag == 0, "no ROM lies in a feedback loop");
       graph_.groups.back().is_loop = true;
+    } else {
+      start_group(id);
     }
-    std::fill_n(graph_.owner.begin() + cell.first_output, cell.output_count(), group_);
     if (const auto* input = cell.as<cell::Input>()) {
       add_input(*input);
     } else if (const auto* lut = cell.as<cell::Lut>()) {
       add_lut(lut->function, cell.first_output, 0);
     } else if (const auto* chain = cell.as<cell::Chain>()) {
       add_chain(*chain, cell.first_output);
+    } else if (const auto* state = cell.as<cell::State>()) {
+      add_state(*state);
     } else {
-      add_state(*cell.as<cell::State>());
+      add_rom(id);
     }
+    graph_.cell_group[id] = group_;
+    std::fill_n(graph_.owner.begin() + cell.first_output, cell.output_count(), group_);
     graph_.groups.back().end_arc = arc_count();
   }
 
  private:
   [[nodiscard]] std::uint32_t arc_count() const {
     return static_cast<std::uint32_t>(graph_.arcs.size());
+  }
+
+  void start_group(CellId id) {
+    group_ = graph_.group_count();
+    graph_.groups.push_back({.cell = id, .first_arc = arc_count()});
   }
 
   Point new_point() {
@@ -117,6 +126,28 @@ class GroupWriter {
     graph_.arcs.push_back({state.next, new_point(), sits_beside ? 0 : routes_[state.next]});
   }
 
+  /// The arcs hold what a block RAM takes beyond a register's set-up and clock-to-output times.
+  void add_rom(CellId id) {
+    const Cell& cell = circuit_.cells[id];
+    const Picoseconds setup = device_.block_ram.setup - device_.setup;
+    const Picoseconds access = device_.block_ram.clock_to_q - device_.clock_to_q;
+    const Point address = new_point();
+    cell.for_each_input([&](Net net) {
+      graph_.arcs.push_back({net, address, routes_[net] + setup});
+    });
+    graph_.groups.back().end_arc = arc_count();
+
+    start_group(id);
+    graph_.groups.back().lag = cell.lag();
+    // No register sits beside a block RAM, so the data must have time to reach one.
+    const Point routed = new_point();
+    for (int i = 0; i < cell.output_count(); ++i) {
+      const Net data = cell.first_output + i;
+      graph_.arcs.push_back({address, data, access});
+      graph_.arcs.push_back({data, routed, routes_[data]});
+    }
+  }
+
   TimingGraph& graph_;
   const Circuit& circuit_;
   const Device& device_;
@@ -130,6 +161,7 @@ class GroupWriter {
 
 TimingGraph::TimingGraph(const Circuit& circuit, const Target& target)
     : owner(circuit.net_count()),
+      cell_group(circuit.cells.size()),
       period(target.period()),
       clock_to_q(target.device.clock_to_q),
       setup(target.device.setup),
@@ -137,16 +169,17 @@ TimingGraph::TimingGraph(const Circuit& circuit, const Target& target)
       state_bits_(static_cast<int>(std::ranges::count_if(circuit.cells, is_state))) {
   std::vector<CellId> order(circuit.cells.size());
   std::iota(order.begin(), order.end(), CellId{0});
-  cell_group = state_bits_ == 0 ? order : number_loops(circuit);
+  const std::vector<std::uint32_t> loop = state_bits_ == 0 ? order : number_loops(circuit);
   if (state_bits_ > 0) {
     // Within a loop the registers go last, after the logic that drives them.
-    std::ranges::stable_sort(order, {}, [&](CellId id) {
-      return std::pair(cell_group[id], is_state(circuit.cells[id]));
-    });
+    std::ranges::stable_sort(
+        order, {}, [&](CellId id) { return std::pair(loop[id], is_state(circuit.cells[id])); });
   }
   groups.reserve(order.size());
   GroupWriter writer(*this, circuit, target);
-  for (const CellId id : order) writer.add(id);
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    writer.add(order[i], i > 0 && loop[order[i]] == loop[order[i - 1]]);
+  }
 }
 
 Picoseconds TimingGraph::shortest_period(int latency) const {

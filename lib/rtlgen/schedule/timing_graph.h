@@ -10,7 +10,7 @@
 namespace rtlgen {
 
 /// A place where a time is kept. The nets come first, under their own numbers; the carries inside
-/// chains and the pins of state registers follow.
+/// chains and the pins of state registers and ROMs follow.
 using Point = std::uint32_t;
 /// Groups are numbered in an order that puts drivers before their readers.
 using GroupId = std::uint32_t;
@@ -23,12 +23,14 @@ struct TimingGraph {
     Picoseconds delay;  // routing included
   };
 
-  /// What must lie in one cycle: a cell, or all the cells of a feedback loop.
+  /// What must lie in one cycle: a cell, or all the cells of a feedback loop. A ROM is two groups,
+  /// its address and then its data, and `cell_group` gives the second.
   struct Group {
     CellId cell = 0;  // the first, if there are several
     std::uint32_t first_arc = 0;
     std::uint32_t end_arc = 0;
     int release = 0;  // the first cycle in which it can lie
+    int lag = 0;      // 1 for a ROM's data, which lies just so many cycles after its address
     bool is_input = false;
     bool is_loop = false;
     /// 1 for the register that an output port needs after it; 0 if it needs none or has it already.
