@@ -6,6 +6,7 @@
 #include "rtlgen/circuit/area.h"
 #include "rtlgen/circuit/simulate.h"
 #include "rtlgen/compile/compile.h"
+#include "rtlgen/emit/emit.h"
 #include "rtlgen/graph/evaluator.h"
 #include "rtlgen/map/mapper.h"
 #include "rtlgen/optimise/optimise.h"
@@ -66,10 +67,10 @@ Graph forest(const ForestShape& shape, TreeArchitecture architecture, std::uint6
   return graph;
 }
 
-void check_against_model(const Graph& graph) {
+void check_against_model(const Graph& graph, int block_rams = 0) {
   const std::vector<Row> events = make_stimulus(graph, 400, 1);
   const Graph optimised = optimise(graph).front();
-  map::Mapper mapper(optimised, {.clock_mhz = 240});
+  map::Mapper mapper(optimised, {.clock_mhz = 240, .max_block_rams = block_rams});
   for (const map::Price price : {1, 100, 50'000}) {
     CAPTURE(price);
     const Circuit circuit = mapper.map(std::vector(optimised.size(), price));
@@ -115,6 +116,39 @@ TEST_CASE("one full table equals the software model, on raw bits and on bins") {
     check_against_model(forest({.trees = 20, .widths = {3, -4, 2}}, TreeArchitecture::Table, seed));
     check_against_model(forest({.depth = 2, .widths = {-12, 16}}, TreeArchitecture::Table, seed));
   }
+}
+
+TEST_CASE("tables go to block RAM as far as the target allows, and no further") {
+  for (const Graph& graph :
+       {forest({.trees = 9, .depth = 6}, TreeArchitecture::Automatic, 1),
+        forest({.trees = 80, .widths = {-5, 6}}, TreeArchitecture::Automatic, 2)}) {
+    check_against_model(graph, 3);
+    struct Used {
+      int sites;
+      int block_rams;
+    };
+    const auto area_with = [&](int allowed) {
+      const Design design = compile(
+          graph, {.clock_mhz = 200, .objective = Objective::Luts, .max_block_rams = allowed});
+      const Device& device = design.target.device;
+      return Used{lut_sites(design.circuit, device), block_rams(design.circuit, device)};
+    };
+    const Used without = area_with(0);
+    const Used with = area_with(3);
+    CHECK(without.block_rams == 0);
+    CHECK(with.block_rams > 0);
+    CHECK(with.block_rams <= 3);
+    CHECK(with.sites < without.sites);
+  }
+}
+
+TEST_CASE("any number of threads gives the same files") {
+  const Graph graph =
+      forest({.trees = 12, .depth = 5, .stop_percent = 30}, TreeArchitecture::Automatic, 5);
+  const auto files = [&](int threads) {
+    return render(compile(graph, {.clock_mhz = 300}, {.threads = threads}), {});
+  };
+  CHECK(files(1) == files(5));
 }
 
 TEST_CASE("a full table that would be too large is refused") {

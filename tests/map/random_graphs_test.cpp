@@ -15,7 +15,8 @@ TEST_CASE("every optimised graph, and its circuit at any clock and price, equals
     CAPTURE(seed);
     std::mt19937_64 rng(seed);
     const Graph graph = random_graph(seed, {.max_width = seed % 4 == 0 ? 80 : 14});
-    const Target target{.clock_mhz = 100.0 + static_cast<double>(rng() % 450)};
+    const Target target{.clock_mhz = 100.0 + static_cast<double>(rng() % 450),
+                        .max_block_rams = static_cast<int>(seed % 3)};
     for (const Graph& optimised : optimise(expand(graph))) {
       std::vector<map::Price> prices(optimised.size());
       for (map::Price& price : prices) price = 1 << rng() % 12;

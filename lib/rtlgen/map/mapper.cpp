@@ -16,7 +16,7 @@ struct Memory {
   Target target;
   int threads;
   Survey survey{graph};
-  HeapPlanner heaps{Clock(target)};
+  HeapPlanner heaps{Clock(target), survey.heap_count};
   std::map<std::tuple<NodeId, int, bool>, Thresholds> thresholds;
   std::map<NodeId, ForestMapper> forests;
 };
@@ -32,6 +32,7 @@ class Lowering {
         survey_(memory.survey),
         prices_(prices),
         logic_(Clock(memory.target)),
+        rams_(memory.target.max_block_rams),
         words_(graph_.size()) {}
 
   Circuit run() {
@@ -118,10 +119,13 @@ class Lowering {
     const NodeId id = node().operands[test.operand];
     Word& word = words_[id];
     word = word.settled(logic_);
-    const auto known =
-        memory_.thresholds.try_emplace({id, word.width(), word.is_signed}, word.width(),
-                                       word.is_signed, survey_.compared_with.at(id));
-    return known.first->second.at_least(logic_, word, test.threshold);
+    const std::tuple key(id, word.width(), word.is_signed);
+    if (!memory_.thresholds.contains(key)) {
+      std::vector<Integer> values;
+      for (const auto& [value, readers] : survey_.compared_with.at(id)) values.push_back(value);
+      memory_.thresholds.try_emplace(key, word.width(), word.is_signed, values);
+    }
+    return memory_.thresholds.at(key).at_least(logic_, word, test.threshold);
   }
 
   Bit first_is_less() {
@@ -166,7 +170,7 @@ class Lowering {
   void lower(const op::Or& /*op*/) { bitwise_table(input_truth(0) | input_truth(1)); }
   void lower(const op::Xor& /*op*/) { bitwise_table(input_truth(0) ^ input_truth(1)); }
   void lower(const op::Table& table) {
-    keep(look_up(logic_, operand(0), table.first, *table.values, node().range));
+    keep(rams_.look_up(logic_, operand(0), table.first, *table.values, node().range, prices_[id_]));
   }
 
   void lower(const op::Sum& sum) {
@@ -204,11 +208,13 @@ class Lowering {
   }
 
   void lower(const op::Trees& /*op*/) {
-    std::vector<Word> operands;
-    for (const NodeId id : node().operands) operands.push_back(words_[id]);
-    ForestMapper& forest = memory_.forests.try_emplace(id_, node(), memory_.threads).first->second;
-    keep(forest.build(
-        logic_, operands, [&](const Test& test) { return passes(test); }, prices_[id_]));
+    std::vector<Feature> features;
+    for (const NodeId id : node().operands)
+      features.push_back({words_[id], &survey_.compared_with.at(id)});
+    ForestMapper& forest =
+        memory_.forests.try_emplace(id_, node(), features, memory_.threads).first->second;
+    const Tester tester = [&](const Test& test) { return passes(test); };
+    keep(forest.build({logic_, rams_, prices_[id_], tester}, features));
   }
 
   void lower(const op::State& state) {
@@ -228,6 +234,7 @@ class Lowering {
   const Survey& survey_;
   std::span<const Price> prices_;
   Logic logic_;
+  RamStock rams_;
   std::vector<Word> words_;
   std::map<NodeId, Heap> heaps_;
   std::vector<std::pair<NodeId, std::size_t>> states_;
@@ -245,7 +252,7 @@ Mapper::~Mapper() = default;
 
 void Mapper::retarget(const Target& target) {
   memory_->target = target;
-  memory_->heaps = HeapPlanner(Clock(target));
+  memory_->heaps = HeapPlanner(Clock(target), memory_->survey.heap_count);
 }
 
 const Graph& Mapper::graph() const {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "rtlgen/map/trees/plan.h"
-
 namespace rtlgen::map {
 namespace {
 
@@ -33,12 +31,19 @@ Survey::Survey(const Graph& graph)
       joins_reader[operand] =
           readers[operand] == 1 && makes_heap(graph[operand]) && takes_heap(node, i);
     }
-    std::vector<Test> tests;
-    if (const auto test = test_of(graph, node)) tests = {*test};
-    if (const auto* forest = node.as<op::Trees>()) tests = tests_of(*forest->trees);
-    for (const Test& test : tests) {
-      compared_with[node.operands[test.operand]].push_back(test.threshold);
+    if (const auto test = test_of(graph, node)) {
+      ++compared_with[node.operands[test->operand]][test->threshold];
+    } else if (const auto* forest = node.as<op::Trees>()) {
+      for (const DecisionTree& tree : *forest->trees) {
+        for (const auto& fork : tree.nodes) {
+          if (!fork.is_leaf()) ++compared_with[node.operands[fork.operand]][fork.threshold];
+        }
+      }
     }
+  }
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const bool adds = makes_heap(graph[id]) || graph[id].as<op::Less>() != nullptr;
+    heap_count += adds && !joins_reader[id] ? 1 : 0;
   }
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](NodeId id) { return level[id]; });

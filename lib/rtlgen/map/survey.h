@@ -18,8 +18,9 @@ struct Survey {
   std::vector<NodeId> order;
   /// The sums whose bits go straight into the heap of their one reader.
   std::vector<bool> joins_reader;
-  /// All the constants that each node is compared with.
-  std::map<NodeId, std::vector<Integer>> compared_with;
+  int heap_count = 0;
+  /// For each node, the constants that it is compared with, and how many times.
+  std::map<NodeId, std::map<Integer, int>> compared_with;
 };
 
 /// For a Less, Min or Max with a constant: the test of its other operand that decides it.

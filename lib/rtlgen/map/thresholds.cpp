@@ -18,8 +18,11 @@ constexpr int kWidestInTwoLevels = 3 * kMaxLutInputs;
 /// The sites that one layout takes for a set of values.
 class LayoutCost {
  public:
-  LayoutCost(const Layout& layout, int width, bool has_overflow)
-      : layout_(layout), width_(width), overflow_inputs_(has_overflow ? 1 : 0) {}
+  LayoutCost(const Layout& layout, int width, bool has_overflow, int most_direct)
+      : layout_(layout),
+        width_(width),
+        overflow_inputs_(has_overflow ? 1 : 0),
+        most_direct_(most_direct) {}
 
   double operator()(const std::vector<unsigned>& values) {
     for (const unsigned value : values) add(value);
@@ -44,7 +47,7 @@ class LayoutCost {
   void add(unsigned value) {
     const int lowest = std::countr_zero(value);
     const int direct_inputs = width_ - lowest + overflow_inputs_;
-    if (direct_inputs <= kMaxLutInputs) {
+    if (direct_inputs <= most_direct_) {
       sites_ += direct_inputs == kMaxLutInputs ? 1 : 0.5;
       return;
     }
@@ -78,6 +81,7 @@ class LayoutCost {
   const Layout& layout_;
   int width_;
   int overflow_inputs_;
+  int most_direct_;
   std::array<std::uint64_t, kMaxLutInputs> made_{};
   std::vector<std::pair<unsigned, int>> comparisons_;
   double sites_ = 0;
@@ -130,11 +134,15 @@ Thresholds::Thresholds(int width, bool is_signed, const std::vector<Integer>& va
     std::vector<Layout> layouts;
     list_layouts(start, compared, kMaxLutInputs - (has_overflow ? 1 : 0), layouts);
     for (const Layout& layout : layouts) {
-      const double sites = LayoutCost(layout, compared, has_overflow)(small) + overflow_sites;
-      if (sites >= least_sites) continue;
-      least_sites = sites;
-      compared_width_ = compared;
-      digits_ = layout;
+      for (const int most_direct : {kMaxLutInputs, kShared}) {
+        const double sites =
+            LayoutCost(layout, compared, has_overflow, most_direct)(small) + overflow_sites;
+        if (sites >= least_sites) continue;
+        least_sites = sites;
+        compared_width_ = compared;
+        most_direct_ = most_direct;
+        digits_ = layout;
+      }
     }
   }
   if (needed_width <= kWidestInTwoLevels) return;
@@ -176,7 +184,7 @@ Bit Thresholds::compare(Logic& logic, std::span<const Bit> bits, const Integer& 
   const int lowest = std::countr_zero(least);
   if (lowest == compared_width_) return overflow;
   overflow = logic.settle(overflow);
-  if (compared_width_ - lowest + overflow.size() <= kMaxLutInputs) {
+  if (compared_width_ - lowest + overflow.size() <= most_direct_) {
     return overflow | digit_at_least(low.subspan(lowest), least >> lowest);
   }
   Bit result = Bit::constant(true);

@@ -28,6 +28,7 @@ class Thresholds {
   int width_;
   bool is_signed_;
   int compared_width_ = 0;  // a 1 in any bit above these puts the word above every value
+  int most_direct_ = 0;     // a comparison that reads no more bits than this skips the digits
   std::vector<Digit> digits_;
   // A word too wide for two levels of LUTs is compared in halves instead.
   std::shared_ptr<const Thresholds> low_half_;

@@ -4,12 +4,10 @@
 #include <cmath>
 #include <limits>
 
-#include "rtlgen/map/heap/reduction.h"
+#include "rtlgen/map/heap/refine.h"
 
 namespace rtlgen::map {
 namespace {
-
-constexpr Time kEndlessPatience = Time{1} << 50;
 
 struct Candidate {
   Reduction heap;
@@ -20,14 +18,15 @@ struct Candidate {
 std::vector<Pass> passes_worth_trying(const Reduction& heap, const Clock& clock) {
   const int tallest = heap.height();
   std::vector<Pass> passes;
-  for (const Time patience : {clock.lut(1) / 3, clock.lut(1) * 4 / 3, kEndlessPatience}) {
-    for (const bool on_chains : {true, false}) {
+  const auto add = [&](const Rule& rule) { passes.emplace_back(heap.columns().size(), rule); };
+  for (const Time patience : {clock.lut(1) / 3, clock.lut(1) * 4 / 3, Rule::kEndless}) {
+    for (const int chains : {Rule::kAnyNumber, 0}) {
       // Far from the end, only the height that the next pass can turn into 2 or 3 rows matters.
       for (const int height : {2, 3, 4, 6, 9}) {
         if (height >= tallest) break;
         const bool within_reach = tallest <= height * 3 + 1;
-        if (height <= 3 && tallest >= 4) passes.push_back({on_chains, false, height, patience});
-        if (within_reach || height == 3) passes.push_back({on_chains, true, height, patience});
+        if (height <= 3 && tallest >= 4) add({chains, false, height, patience});
+        if (within_reach || height == 3) add({chains, true, height, patience});
       }
     }
   }
@@ -104,7 +103,9 @@ const HeapPlan& HeapPlanner::plan(const HeapShape& shape, Price price) {
   HeapPlan& plan = place->second;
   if (!is_new) return plan;
   Reduction heap(shape, clock_, &plan.adders);
-  for (const Pass& pass : best_passes(shape, clock_, price)) heap.run(pass);
+  const int tries = std::min(1500, 400'000 / (heap.dot_count() + 1)) * 4 / std::max(4, heap_count_);
+  for (const Pass& pass : refine(shape, clock_, best_passes(shape, clock_, price), price, tries))
+    heap.run(pass);
   ensure(heap.finish(), "the passes leave no more than one chain can add");
   for (const auto& column : heap.columns()) {
     plan.result.push_back(column.empty() ? std::nullopt : std::optional(column[0].id));

@@ -56,12 +56,14 @@ struct HeapPlan {
 /// plans, because designs repeat themselves and each is mapped many times.
 class HeapPlanner {
  public:
-  explicit HeapPlanner(Clock clock) : clock_(std::move(clock)) {}
+  /// The more heaps a design has, the less work goes into each.
+  HeapPlanner(Clock clock, int heap_count) : clock_(std::move(clock)), heap_count_(heap_count) {}
 
   const HeapPlan& plan(const HeapShape& shape, Price price);
 
  private:
   Clock clock_;
+  int heap_count_;
   std::map<std::pair<Price, HeapShape>, HeapPlan> plans_;
 };
 

@@ -63,22 +63,25 @@ class Reduction::Sweep {
       : heap_(heap), clock_(*heap.clock_), pass_(pass), made_(heap.columns_.size()) {}
 
   bool run() {
-    const Time frontier = first_chance() + pass_.patience;
+    const Time start = first_chance();
     std::vector<int> ready;
     for (const auto& dots : heap_.columns_) {
-      const Time ripple = Time{clock_.device().carry_per_bit} * count(ready);
-      ready.push_back(static_cast<int>(std::ranges::count_if(
-          dots, [&](const Dot& dot) { return dot.time <= frontier + ripple; })));
+      const Time frontier =
+          start + pass_[ready.size()].patience + Time{clock_.device().carry_per_bit} * count(ready);
+      ready.push_back(static_cast<int>(
+          std::ranges::count_if(dots, [&](const Dot& dot) { return dot.time <= frontier; })));
     }
     const DotId first_id = heap_.next_id_;
     const int width = count(heap_.columns_);
     for (column_ = 0; column_ < width; ++column_) {
       std::vector<Dot>& dots = heap_.columns_[column_];
       supply_ = Dots(dots).first(ready[column_]);
-      excess_ = count(dots) + count(made_[column_]) + count(open_) - pass_.height;
+      excess_ = count(dots) + count(made_[column_]) + count(open_) - rule().height;
+      chains_left_ = rule().most_chains;
       std::erase_if(open_, [&](OpenChain& chain) { return !continue_chain(chain); });
       const bool next_is_tall = column_ + 1 < width && ready[column_ + 1] >= 4 &&
-                                count(heap_.columns_[column_ + 1]) > pass_.height;
+                                count(heap_.columns_[column_ + 1]) > pass_[column_ + 1].height &&
+                                pass_[column_ + 1].most_chains > 0;
       while (excess_ > 0 && start_adder(next_is_tall)) {
       }
       dots.erase(dots.begin(), dots.begin() + ready[column_] - count(supply_));
@@ -93,6 +96,8 @@ class Reduction::Sweep {
   }
 
  private:
+  [[nodiscard]] const Rule& rule() const { return pass_[column_]; }
+
   /// When some column that is too tall first has the dots for a full adder.
   [[nodiscard]] Time first_chance() const {
     const int wanted = std::min(heap_.height(), 6);
@@ -118,7 +123,7 @@ class Reduction::Sweep {
   }
 
   [[nodiscard]] bool can_take(int dots, int removed) const {
-    return count(supply_) >= dots && excess_ >= removed - (pass_.wasteful ? 1 : 0);
+    return count(supply_) >= dots && excess_ >= removed - (rule().wasteful ? 1 : 0);
   }
 
   /// The last output of `chain`, if it were to end after a position whose LUT is ready at `entry`.
@@ -134,7 +139,8 @@ class Reduction::Sweep {
       return true;
     }
     for (const int dots : {6, 4, 2}) {
-      if (excess_ <= 0 || !can_take(dots, dots) || (dots == 2 && !pass_.wasteful)) continue;
+      if (excess_ <= 0 || chains_left_ <= 0) break;
+      if (!can_take(dots, dots) || (dots == 2 && !rule().wasteful)) continue;
       const Time entry = into_position(clock_, supply_.first(dots), chain.cycle);
       if (finish_of(chain, entry, dots) > clock_.end(chain.cycle)) continue;
       extend(chain, take(dots), entry);
@@ -145,16 +151,16 @@ class Reduction::Sweep {
   }
 
   bool start_adder(bool next_is_tall) {
-    const bool counts = !pass_.on_chains || heap_.drops_carries(column_);
+    const bool counts = chains_left_ <= 0 || heap_.drops_carries(column_);
     if (can_take(6, 5)) {
       counts ? add_counter(6) : open_chain(6);
-    } else if (pass_.wasteful && can_take(5, 4) && excess_ >= 4) {
+    } else if (rule().wasteful && can_take(5, 4) && excess_ >= 4) {
       counts ? add_counter(5) : open_chain(5);
     } else if (!counts && next_is_tall && can_take(4, 3) && excess_ >= 3) {
       open_chain(4);
-    } else if (pass_.wasteful && count(supply_) >= 3) {
+    } else if (rule().wasteful && count(supply_) >= 3) {
       add_counter(3);
-    } else if (pass_.wasteful && count(supply_) == 2 && pass_.height <= 3) {
+    } else if (rule().wasteful && count(supply_) == 2 && rule().height <= 3) {
       add_counter(2);
     } else {
       return false;
@@ -194,6 +200,7 @@ class Reduction::Sweep {
 
   void extend(OpenChain& chain, Dots dots, Time entry) {
     Adder::Position position = position_of(dots, count(dots) % 2 == 0);
+    --chains_left_;
     if (count(dots) > 4) chain.owed = entry;
     if (count(dots) == 4) position.side_carry = emit(column_ + 1, entry);
     append(chain, std::move(position), entry);
@@ -225,6 +232,7 @@ class Reduction::Sweep {
   std::vector<std::vector<Dot>> made_;
   std::vector<OpenChain> open_;
   int column_ = 0;
+  int chains_left_ = 0;
   Dots supply_;     // the dots of this column that are ready and still free
   int excess_ = 0;  // how far this column would now end above the pass's height
 };

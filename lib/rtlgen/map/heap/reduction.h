@@ -4,13 +4,20 @@
 
 namespace rtlgen::map {
 
-/// One sweep over the columns of a heap, from the lowest.
-struct Pass {
-  bool on_chains = true;  // chains are smaller; counters made of bare LUTs are faster
+/// What a pass does with one column.
+struct Rule {
+  static constexpr int kAnyNumber = 1 << 20;
+  static constexpr Time kEndless = Time{1} << 50;
+
+  /// Chains are smaller than counters made of bare LUTs, and slower. They get the earliest dots.
+  int most_chains = kAnyNumber;
   bool wasteful = false;  // whether to use adders that remove few dots for their size
-  int height = 3;         // columns that are this low are left alone
-  Time patience = 0;      // how long to wait for more dots, once there are enough for an adder
+  int height = 3;         // the column is left alone once it is this low
+  Time patience = 0;  // how long to wait for more dots, once some column has enough for an adder
 };
+
+/// One sweep over the columns of a heap, from the lowest, with a rule for each.
+using Pass = std::vector<Rule>;
 
 /// A heap part of the way to one row, with the sites that it has cost so far.
 class Reduction {
@@ -26,6 +33,7 @@ class Reduction {
   [[nodiscard]] const std::vector<std::vector<Dot>>& columns() const { return columns_; }
   [[nodiscard]] double sites() const { return sites_; }
   [[nodiscard]] int dot_count() const { return next_id_; }
+  [[nodiscard]] bool can_finish() const;
   [[nodiscard]] int height() const;
   [[nodiscard]] Time latest() const;
 
@@ -34,7 +42,6 @@ class Reduction {
   class Sweep;
 
   [[nodiscard]] bool drops_carries(int column) const;
-  [[nodiscard]] bool can_finish() const;
   Time time_final_chain(int first, Time cycle, std::vector<Time>& sums) const;
   void keep(Adder adder);
 

@@ -13,8 +13,9 @@ namespace rtlgen::map {
 /// The tree's depth must fit a LUT.
 void offer_index(const TreeNetwork& network, const Tree& tree, const Gates& gates, Front& front);
 
-/// The same in one level of multiplexers, for a tree that is small enough.
-void offer_flat_index(const TreeNetwork& network, const Tree& tree, Gates gates, Front& front);
+/// The same for a small tree, with nodes of any depth sharing a multiplexer: the best of `tries`.
+void offer_grouped_index(const TreeNetwork& network, const Tree& tree, Gates gates, int tries,
+                         Front& front);
 
 /// Parallel paths: each leaf that differs from the commonest is tested by itself, and the results
 /// are ORed into the value's bits, or into a short code that addresses a table.

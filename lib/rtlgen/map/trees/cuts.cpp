@@ -4,7 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <optional>
-#include <random>
+
+#include "rtlgen/support/dice.h"
 
 namespace rtlgen::map {
 namespace {
@@ -113,14 +114,12 @@ class Packer {
            0.1 * static_cast<double>(lookup->inputs.size());
   }
 
-  const auto& pick(const auto& items) { return items[random_() % items.size()]; }
-
   /// Moves a rule to the table of another, most often one with a test in common, or swaps the two.
   void try_move(double temperature) {
-    const std::size_t rule = random_() % rules_.size();
-    const std::size_t other = random_() % 4 == 0
-                                  ? random_() % rules_.size()
-                                  : pick(readers_[pick(rules_[rule].condition.inputs)]);
+    const std::size_t rule = dice_.below(rules_.size());
+    const std::size_t other = dice_.one_in(4)
+                                  ? dice_.below(rules_.size())
+                                  : dice_.pick(readers_[dice_.pick(rules_[rule].condition.inputs)]);
     const std::size_t from = home_[rule];
     const std::size_t to = home_[other];
     if (from == to) return;
@@ -131,13 +130,13 @@ class Packer {
       into.members.push_back(member);
     };
     transfer(rule, source, target);
-    if (random_() % 3 == 0) transfer(pick(tables_[to].members), target, source);
+    if (dice_.one_in(3)) transfer(dice_.pick(tables_[to].members), target, source);
     target.cost = cost(target.members);
     if (std::isinf(target.cost)) return;
     source.cost = cost(source.members);
     const double rise = source.cost + target.cost - tables_[from].cost - tables_[to].cost;
     // A threshold, unlike the usual exponential, gives the same result with any maths library.
-    if (rise > temperature * static_cast<double>(random_() % 256) / 100) return;
+    if (rise > temperature * dice_.below(256) / 100) return;
     for (const std::size_t member : source.members) home_[member] = from;
     for (const std::size_t member : target.members) home_[member] = to;
     tables_[from] = std::move(source);
@@ -150,7 +149,7 @@ class Packer {
   std::vector<Table> tables_;
   std::vector<std::size_t> home_;
   std::map<Net, Members> readers_;
-  std::mt19937_64 random_;  // NOLINT: the same design must give the same bytes
+  Dice dice_;
 };
 
 }  // namespace

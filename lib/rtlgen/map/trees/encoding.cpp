@@ -56,8 +56,40 @@ int Gates::level(const Support& signals) const {
   return deepest;
 }
 
+double Gates::folding_gain(std::span<const Lookup> lookups) const {
+  std::vector<Net> foldable;
+  const auto note = [&](const Support& signals) {
+    std::ranges::copy_if(signals, std::back_inserter(foldable), [&](Net signal) {
+      return network_->is_test(signal) && network_->folding(signal).gain > 0;
+    });
+  };
+  for (const Function& gate : functions_) note(gate.inputs);
+  for (const Lookup& lookup : lookups) note(lookup.inputs);
+  if (foldable.empty()) return 0;
+
+  const auto gain_in = [&](const Support& signals, int room) {
+    Support read_once;
+    std::ranges::copy_if(signals, std::back_inserter(read_once),
+                         [&](Net signal) { return std::ranges::count(foldable, signal) == 1; });
+    double gain = 0;
+    for (const Net test : network_->folded(read_once, room - static_cast<int>(signals.size()))) {
+      gain += network_->folding(test).gain;
+    }
+    return gain;
+  };
+  double total = 0;
+  for (const Function& gate : functions_) {
+    // A gate that takes in a test is no longer small.
+    total += std::max(0.0, gain_in(gate.inputs, kMaxLutInputs) - 1 + sites_for(gate.size()));
+  }
+  for (const Lookup& lookup : lookups) total += gain_in(lookup.inputs, lookup.room());
+  return total;
+}
+
 Encoding::Encoding(Gates its_gates, std::vector<Lookup> its_lookups)
-    : gates(std::move(its_gates)), lookups(std::move(its_lookups)), sites(gates.sites()) {
+    : gates(std::move(its_gates)),
+      lookups(std::move(its_lookups)),
+      sites(gates.sites() - gates.folding_gain(lookups)) {
   for (const Lookup& lookup : lookups) {
     levels = std::max(levels, gates.level(lookup.inputs) + (lookup.inputs.size() > 1 ? 1 : 0));
     sites += lookup.sites();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace rtlgen::map {
 /// Gates in the making, numbered from a network's first gate as if it had no others.
 class Gates {
  public:
-  explicit Gates(const TreeNetwork& network) : first_(network.first_gate()) {}
+  explicit Gates(const TreeNetwork& network) : network_(&network), first_(network.first_gate()) {}
 
   /// A small gate may yet share a site, or vanish into its reader.
   static double sites_for(int inputs) { return inputs <= 3 ? 0.8 : 1; }
@@ -26,8 +27,11 @@ class Gates {
   [[nodiscard]] int level(const Support& signals) const;
   [[nodiscard]] const std::vector<Function>& functions() const { return functions_; }
   [[nodiscard]] double sites() const { return sites_; }
+  /// The sites saved by building tests inside the one gate or lookup that reads each.
+  [[nodiscard]] double folding_gain(std::span<const Lookup> lookups) const;
 
  private:
+  const TreeNetwork* network_;
   Net first_;
   std::vector<Function> functions_;
   std::vector<int> levels_;
@@ -56,6 +60,12 @@ class Front {
  private:
   std::vector<Encoding> encodings_;
 };
+
+/// Calls `visit` with the index of each bit that is set.
+template <class Visitor>
+void for_each_member(std::uint32_t set, Visitor visit) {
+  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
+}
 
 inline Function function_of(const Literal& literal) {
   return literal.holds ? Function::of(literal.test) : ~Function::of(literal.test);

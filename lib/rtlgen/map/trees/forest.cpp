@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
+#include "rtlgen/map/rom.h"
 #include "rtlgen/map/trees/full_table.h"
 
 namespace rtlgen::map {
@@ -12,9 +11,13 @@ namespace {
 constexpr double kSitesPerTest = 0.7;
 constexpr int kLevelsOfTests = 2;
 
-double cost_as_table(const FullTable& table, int width, double level_price) {
+double cost_as_table(const TreeShop& shop, const FullTable& table, int width, double level_price) {
   const int select_bits = std::max(0, table.address_bits() - kMaxLutInputs);
-  const double sites = width * (std::ldexp(4.0, select_bits) - 1) / 3;
+  double sites = table_sites(table.address_bits(), width);
+  if (shop.rams.offers(shop.logic, table.address_bits(), width, sites, shop.price) &&
+      can_read_rom(shop.logic, {})) {
+    sites = cost_of(0, shop.logic.clock().device().block_ram.clock_to_q, shop.price);
+  }
   // A bin's number takes about two levels more than its tests.
   const int levels = 1 + (select_bits + 1) / 2 + (table.test_count() > 0 ? kLevelsOfTests + 2 : 0);
   return sites + (kSitesPerTest + 0.4) * table.test_count() + level_price * levels;
@@ -22,17 +25,17 @@ double cost_as_table(const FullTable& table, int width, double level_price) {
 
 }  // namespace
 
-ForestMapper::ForestMapper(const Node& node, int threads)
+ForestMapper::ForestMapper(const Node& node, std::span<const Feature> features, int threads)
     : node_(node), tests_(tests_of(*forest().trees)) {
-  if (forest().architecture != TreeArchitecture::Table) planner_.emplace(forest(), threads);
+  if (forest().architecture != TreeArchitecture::Table)
+    planner_.emplace(forest(), features, threads);
 }
 
-Heap ForestMapper::build(Logic& logic, std::span<const Word> operands, const Tester& test,
-                         Price price) {
+Heap ForestMapper::build(const TreeShop& shop, std::span<const Feature> features) {
+  Logic& logic = shop.logic;
+  const Price price = shop.price;
   const double level_price = cost_of(0, logic.clock().lut(4), price);
-  std::vector<Range> ranges;
-  for (const Word& word : operands) ranges.push_back(Range::of_bits(word.width(), word.is_signed));
-  const FullTable table(tests_, ranges);
+  const FullTable table(tests_, features);
   const bool table_fits = table.address_bits() <= FullTable::kMostAddressBits;
   Heap heap;
 
@@ -42,9 +45,9 @@ Heap ForestMapper::build(Logic& logic, std::span<const Word> operands, const Tes
     const double cost = plan.sites + kSitesPerTest * static_cast<double>(tests_.size()) +
                         level_price * (kLevelsOfTests + plan.levels);
     if (forest().architecture != TreeArchitecture::Automatic || !table_fits ||
-        cost <= cost_as_table(table, node_.range.width(), level_price)) {
+        cost <= cost_as_table(shop, table, node_.range.width(), level_price)) {
       for (int i = 0; i < std::ssize(plan.limbs); ++i) {
-        heap.add(build_network(logic, plan.limbs[i], test), power_of_two(i * kLimbBits));
+        heap.add(build_network(shop, plan.limbs[i]), power_of_two(i * kLimbBits));
       }
       return heap;
     }
@@ -58,8 +61,8 @@ Heap ForestMapper::build(Logic& logic, std::span<const Word> operands, const Tes
                     node_.origin.name, table.address_bits(), FullTable::kMostAddressBits));
   }
   if (table_contents_.empty()) table_contents_ = table.contents(*forest().trees);
-  heap.add(look_up(logic, table.address(logic, operands, test), 0, table_contents_, node_.range),
-           1);
+  const Word address = table.address(logic, features, shop.test);
+  heap.add(shop.rams.look_up(logic, address, 0, table_contents_, node_.range, price), 1);
   return heap;
 }
 

@@ -11,9 +11,9 @@ namespace rtlgen::map {
 /// Maps one Trees node, at any price, tree by tree or as one full table.
 class ForestMapper {
  public:
-  ForestMapper(const Node& node, int threads);
+  ForestMapper(const Node& node, std::span<const Feature> features, int threads);
 
-  Heap build(Logic& logic, std::span<const Word> operands, const Tester& test, Price price);
+  Heap build(const TreeShop& shop, std::span<const Feature> features);
 
  private:
   [[nodiscard]] const op::Trees& forest() const { return std::get<op::Trees>(node_.op); }

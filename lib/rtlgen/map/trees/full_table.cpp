@@ -22,8 +22,10 @@ void add_leaves(const DecisionTree& tree, int index, std::span<std::size_t> addr
 
 }  // namespace
 
-FullTable::FullTable(const std::vector<Test>& tests, std::span<const Range> ranges) {
-  for (const Range& range : ranges) fields_.push_back({range});
+FullTable::FullTable(const std::vector<Test>& tests, std::span<const Feature> features) {
+  for (const Feature& feature : features) {
+    fields_.push_back({Range::of_bits(feature.word.width(), feature.word.is_signed)});
+  }
   for (const Test& test : tests) fields_[test.operand].thresholds.push_back(test.threshold);
   for (Field& field : fields_) {
     int lowest = field.range.width() - 1;
@@ -77,7 +79,7 @@ std::vector<Integer> FullTable::contents(const std::vector<DecisionTree>& trees)
   return sums;
 }
 
-Word FullTable::address(Logic& logic, std::span<const Word> operands, const Tester& test) const {
+Word FullTable::address(Logic& logic, std::span<const Feature> features, const Tester& test) const {
   Word address;
   for (int operand = 0; operand < std::ssize(fields_); ++operand) {
     const Field& field = fields_[operand];
@@ -87,7 +89,7 @@ Word FullTable::address(Logic& logic, std::span<const Word> operands, const Test
     };
     for (int bit = 0; bit < field.bits; ++bit) {
       if (field.lowest_raw_bit) {
-        address.bits.push_back(operands[operand][*field.lowest_raw_bit + bit]);
+        address.bits.push_back(features[operand].word[*field.lowest_raw_bit + bit]);
         continue;
       }
       const std::size_t run = std::size_t{1} << bit;

@@ -5,6 +5,7 @@
 
 #include "rtlgen/graph/ops.h"
 #include "rtlgen/map/trees/build.h"
+#include "rtlgen/map/trees/plan.h"
 
 namespace rtlgen::map {
 
@@ -14,15 +15,14 @@ class FullTable {
  public:
   static constexpr int kMostAddressBits = 16;
 
-  /// `ranges` are those that the operands' words can hold.
-  FullTable(const std::vector<Test>& tests, std::span<const Range> ranges);
+  FullTable(const std::vector<Test>& tests, std::span<const Feature> features);
 
   [[nodiscard]] int address_bits() const;
   /// The tests that the bins need.
   [[nodiscard]] int test_count() const;
   /// The sum for each address. There must be at most kMostAddressBits.
   [[nodiscard]] std::vector<Integer> contents(const std::vector<DecisionTree>& trees) const;
-  [[nodiscard]] Word address(Logic& logic, std::span<const Word> operands,
+  [[nodiscard]] Word address(Logic& logic, std::span<const Feature> features,
                              const Tester& test) const;
 
  private:

@@ -35,11 +35,6 @@ struct Draft {
   [[nodiscard]] int level(const Function& signal) const { return gates.level(signal.inputs); }
 };
 
-template <class Visitor>
-void for_each_member(std::uint32_t set, Visitor visit) {
-  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
-}
-
 /// Finds the cheapest multiplexers for one layer, given those of the layers above.
 class LayerMultiplexer {
  public:

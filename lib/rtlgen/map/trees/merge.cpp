@@ -11,17 +11,11 @@ namespace {
 
 /// Adds `part` into `total`, whose inputs include its own.
 void accumulate(Lookup& total, const Lookup& part) {
-  std::array<int, kMaxLutInputs> places{};
-  for (std::size_t i = 0; i < part.inputs.size(); ++i) {
-    places[i] =
-        static_cast<int>(std::ranges::find(total.inputs, part.inputs[i]) - total.inputs.begin());
-  }
   for (std::uint64_t rows = total.care; rows != 0; rows &= rows - 1) {
     const int row = std::countr_zero(rows);
-    int part_row = 0;
-    for (std::size_t i = 0; i < part.inputs.size(); ++i) part_row |= (row >> places[i] & 1) << i;
-    total.values[row] += part.values[part_row];
-    if ((part.care >> part_row & 1) == 0) total.care &= ~(std::uint64_t{1} << row);
+    const std::optional<std::int64_t> value = part.value_at(view(total.inputs), row);
+    total.values[row] += value.value_or(0);
+    if (!value) total.care &= ~(std::uint64_t{1} << row);
   }
 }
 
@@ -37,7 +31,7 @@ std::optional<Lookup> sum_of(const TreeNetwork& network, const Lookup& a, const 
 
 }  // namespace
 
-void merge_lookups(TreeNetwork& network) {
+void merge_lookups(TreeNetwork& network, double bit_price) {
   constexpr std::size_t kPartnersTried = 64;
   std::vector<Lookup> lookups = std::exchange(network.lookups, {});
   std::vector<bool> is_merged;
@@ -46,6 +40,9 @@ void merge_lookups(TreeNetwork& network) {
   std::vector<std::size_t> small;
   std::priority_queue<std::tuple<double, std::size_t, std::size_t>> savings;
 
+  const auto cost = [&](const Lookup& lookup) {
+    return lookup.sites() + bit_price * lookup.bits();
+  };
   const auto offer = [&](std::size_t a, const std::vector<std::size_t>& partners) {
     for (const std::size_t b :
          std::span(partners).last(std::min(partners.size(), kPartnersTried))) {
@@ -53,13 +50,13 @@ void merge_lookups(TreeNetwork& network) {
       if (!total) continue;
       // A table with inputs to spare can take in more later.
       const double saving =
-          sites[a] + sites[b] - total->sites() - 0.01 * static_cast<double>(total->inputs.size());
+          sites[a] + sites[b] - cost(*total) - 0.01 * static_cast<double>(total->inputs.size());
       if (saving > 0) savings.emplace(saving, a, b);
     }
   };
   const auto enlist = [&](std::size_t index) {
     is_merged.push_back(false);
-    sites.push_back(lookups[index].sites());
+    sites.push_back(cost(lookups[index]));
     for (const Net signal : lookups[index].inputs) {
       offer(index, readers[signal]);
       readers[signal].push_back(index);

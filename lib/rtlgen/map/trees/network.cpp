@@ -20,6 +20,22 @@ std::int64_t Lookup::least() const {
   return least;
 }
 
+std::int64_t Lookup::greatest() const {
+  std::int64_t greatest = least();
+  for (std::uint64_t rows = care; rows != 0; rows &= rows - 1) {
+    greatest = std::max(greatest, values[std::countr_zero(rows)]);
+  }
+  return greatest;
+}
+
+std::optional<std::int64_t> Lookup::value_at(std::span<const Net> signals, std::size_t row) const {
+  std::size_t own_row = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    own_row |= (row >> (std::ranges::find(signals, inputs[i]) - signals.begin()) & 1) << i;
+  }
+  return (care >> own_row & 1) != 0 ? std::optional(values[own_row]) : std::nullopt;
+}
+
 Lookup::Columns Lookup::columns() const {
   const std::int64_t base = least();
   std::uint64_t ever_set = 0;
@@ -35,8 +51,16 @@ Lookup::Columns Lookup::columns() const {
   return truths;
 }
 
+int Lookup::bits() const {
+  return static_cast<int>(std::ranges::count_if(columns(), [](auto truth) { return truth != 0; }));
+}
+
+int Lookup::room() const {
+  const bool pairs_up = inputs.size() < kMaxLutInputs && bits() > 1;
+  return pairs_up ? kMaxLutInputs - 1 : kMaxLutInputs;
+}
+
 double Lookup::sites() const {
-  constexpr double kAdderSitesPerBit = 0.55;
   const Columns truths = columns();
   int bits = 0;
   int luts = 0;
@@ -50,6 +74,22 @@ double Lookup::sites() const {
   }
   const int table_sites = inputs.size() == kMaxLutInputs ? luts : (luts + 1) / 2;
   return kAdderSitesPerBit * bits + table_sites;
+}
+
+Support TreeNetwork::folded(const Support& signals, int spare) const {
+  Support chosen;
+  while (spare > 0) {
+    const auto merit = [&](Net signal) {
+      if (!is_test(signal) || std::ranges::count(chosen, signal) > 0) return 0.0;
+      const int extra = folding(signal).extra_inputs;
+      return extra <= spare ? folding(signal).gain / (2 + extra) : 0;
+    };
+    const auto best = std::ranges::max_element(signals, {}, merit);
+    if (best == signals.end() || merit(*best) == 0) break;
+    chosen.push_back(*best);
+    spare -= folding(*best).extra_inputs;
+  }
+  return chosen;
 }
 
 double TreeNetwork::sites() const {

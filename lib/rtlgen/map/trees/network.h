@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "rtlgen/circuit/function.h"
@@ -21,6 +22,16 @@ struct Test {
   }
 };
 
+/// What it takes, and what it saves, to build a test inside the LUT of its one reader.
+struct Folding {
+  bool is_private = false;  // whether it has only one
+  int extra_inputs = 0;
+  double gain = 0;
+};
+
+/// What the adders take for each bit that they are given.
+inline constexpr double kAdderSitesPerBit = 0.55;
+
 /// A table of numbers, addressed by a few signals.
 struct Lookup {
   using Columns = boost::container::static_vector<std::uint64_t, 64>;
@@ -32,8 +43,16 @@ struct Lookup {
   /// Appends those of `signals` that are not yet inputs.
   void include(const Support& signals);
   [[nodiscard]] std::int64_t least() const;
+  [[nodiscard]] std::int64_t greatest() const;
+  /// The value on a row over `signals`, which include the inputs; nothing if it cannot occur.
+  [[nodiscard]] std::optional<std::int64_t> value_at(std::span<const Net> signals,
+                                                     std::size_t row) const;
   /// For each bit of (value - least), lowest first, its truth table on the rows that can occur.
   [[nodiscard]] Columns columns() const;
+  /// The columns that are not always 0.
+  [[nodiscard]] int bits() const;
+  /// The inputs that its LUTs could have without taking more sites.
+  [[nodiscard]] int room() const;
   /// What the table and its share of the adders take.
   [[nodiscard]] double sites() const;
 };
@@ -44,6 +63,7 @@ struct TreeNetwork {
   static constexpr Net kFirstTest = 2;
 
   std::vector<Test> tests;
+  std::vector<Folding> foldings;  // for each test
   std::vector<Function> gates;
   std::vector<Lookup> lookups;
 
@@ -51,6 +71,9 @@ struct TreeNetwork {
   [[nodiscard]] Net signal_count() const { return first_gate() + static_cast<Net>(gates.size()); }
   [[nodiscard]] bool is_test(Net signal) const { return signal < first_gate(); }
   [[nodiscard]] int operand(Net test) const { return tests[test - kFirstTest].operand; }
+  [[nodiscard]] const Folding& folding(Net test) const { return foldings[test - kFirstTest]; }
+  /// The tests, among `signals`, that are best folded into a LUT with `spare` inputs to spare.
+  [[nodiscard]] Support folded(const Support& signals, int spare) const;
   /// Of the gates, the tables and their adders.
   [[nodiscard]] double sites() const;
   /// The rows over `signals` that can occur: a higher threshold implies a lower one.

@@ -28,8 +28,8 @@ bool is_sparse(const Tree& tree) {
 
 class OptionFinder {
  public:
-  OptionFinder(const TreeNetwork& network, TreeArchitecture architecture)
-      : network_(network), architecture_(architecture) {}
+  OptionFinder(const TreeNetwork& network, TreeArchitecture architecture, int tries)
+      : network_(network), architecture_(architecture), tries_(tries) {}
 
   [[nodiscard]] Options find(const Tree& tree) const {
     Options options;
@@ -57,7 +57,7 @@ class OptionFinder {
   }
 
  private:
-  [[nodiscard]] bool tries(TreeArchitecture architecture, bool is_promising) const {
+  [[nodiscard]] bool allows(TreeArchitecture architecture, bool is_promising) const {
     return architecture_ == architecture ||
            (architecture_ == TreeArchitecture::Automatic && is_promising);
   }
@@ -76,14 +76,14 @@ class OptionFinder {
   [[nodiscard]] Front front_for(const Tree& tree) const {
     Front front;
     const bool sparse = is_sparse(tree);
-    if (tries(TreeArchitecture::Index, true)) {
+    if (allows(TreeArchitecture::Index, true)) {
       for_each_balance(tree, kMaxLutInputs, [&](const Tree& balanced) {
         offer_indexes(balanced, Gates(network_), front);
       });
       if (sparse) offer_gated_index(tree, front);
     }
-    if (tries(TreeArchitecture::Paths, sparse)) offer_paths(network_, tree, front);
-    if (tries(TreeArchitecture::Multiplexers, leaf_counts(tree).size() <= 6)) {
+    if (allows(TreeArchitecture::Paths, sparse)) offer_paths(network_, tree, front);
+    if (allows(TreeArchitecture::Multiplexers, leaf_counts(tree).size() <= 6)) {
       offer_multiplexers(network_, tree, front);
     }
     return front;
@@ -99,7 +99,7 @@ class OptionFinder {
   }
 
   void offer_indexes(const Tree& tree, const Gates& gates, Front& front) const {
-    offer_flat_index(network_, tree, gates, front);
+    offer_grouped_index(network_, tree, gates, tries_, front);
     offer_index(network_, tree, gates, front);
   }
 
@@ -124,6 +124,7 @@ class OptionFinder {
 
   const TreeNetwork& network_;
   TreeArchitecture architecture_;
+  int tries_;
 };
 
 }  // namespace
@@ -133,8 +134,7 @@ void Option::add(const Encoding& piece) {
   sites += piece.sites;
   for (const Lookup& lookup : piece.lookups) {
     const int levels = piece.gates.level(lookup.inputs) + (lookup.inputs.size() > 1 ? 1 : 0);
-    const auto columns = lookup.columns();
-    burden += std::ldexp(std::ssize(columns) - std::ranges::count(columns, 0), levels);
+    burden += std::ldexp(lookup.bits(), levels);
   }
 }
 
@@ -142,8 +142,9 @@ void Option::add(const Option& other) {
   for (const Encoding& piece : other.pieces) add(piece);
 }
 
-Options options_for(const TreeNetwork& network, const Tree& tree, TreeArchitecture architecture) {
-  return OptionFinder(network, architecture).find(tree);
+Options options_for(const TreeNetwork& network, const Tree& tree, TreeArchitecture architecture,
+                    int tries) {
+  return OptionFinder(network, architecture, tries).find(tree);
 }
 
 Options options_as_cuts(const TreeNetwork& network, std::span<const Tree> trees) {
@@ -153,7 +154,7 @@ Options options_as_cuts(const TreeNetwork& network, std::span<const Tree> trees)
   Rules rest = all;
   Option binned;
   for (const Tree& steps : take_steps(network, rest, kFewestStepsToBin)) {
-    binned.add(options_for(network, steps, TreeArchitecture::Index).front());
+    binned.add(options_for(network, steps, TreeArchitecture::Index, 16).front());
   }
   if (!binned.pieces.empty()) {
     binned.add(pack_rules(network, rest, 1));

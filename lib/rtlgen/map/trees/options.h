@@ -20,7 +20,9 @@ struct Option {
 /// Options of which none is both larger and more burdensome than another, the smallest first.
 using Options = std::vector<Option>;
 
-Options options_for(const TreeNetwork& network, const Tree& tree, TreeArchitecture architecture);
+/// `tries` bounds the random search for each small piece.
+Options options_for(const TreeNetwork& network, const Tree& tree, TreeArchitecture architecture,
+                    int tries);
 
 /// The options for a group of trees as parallel cuts.
 Options options_as_cuts(const TreeNetwork& network, std::span<const Tree> trees);

@@ -11,6 +11,49 @@
 namespace rtlgen::map {
 namespace {
 
+Net signal_of(const TreeNetwork& network, const DecisionTree::Node& node) {
+  const auto place = std::lower_bound(network.tests.begin(), network.tests.end(),
+                                      Test{node.operand, node.threshold});
+  return TreeNetwork::kFirstTest + static_cast<Net>(place - network.tests.begin());
+}
+
+/// The operand's bits that a test reads, if one LUT of them leaves room for more; else 0.
+int narrow_inputs(const Feature& feature, const Integer& threshold) {
+  const int inputs =
+      threshold == 0 ? 1 : feature.word.width() - static_cast<int>(lsb(abs(threshold)));
+  return inputs > 1 && inputs < kMaxLutInputs ? inputs : 0;
+}
+
+/// Narrow tests of one operand share sites in pairs. This is the one to leave out, if they are odd.
+std::optional<Integer> odd_one_out(const Feature& feature) {
+  std::optional<std::pair<int, Integer>> narrowest;
+  bool is_odd = false;
+  for (const auto& [threshold, readers] : *feature.readers_by_threshold) {
+    const std::pair candidate(narrow_inputs(feature, threshold), threshold);
+    if (candidate.first == 0) continue;
+    is_odd = !is_odd;
+    if (readers == 1) narrowest = std::min(narrowest.value_or(candidate), candidate);
+  }
+  return is_odd && narrowest ? std::optional(narrowest->second) : std::nullopt;
+}
+
+TreeNetwork network_of_tests(const std::vector<DecisionTree>& trees,
+                             std::span<const Feature> features) {
+  TreeNetwork network{tests_of(trees)};
+  std::vector<std::optional<Integer>> odd_ones;
+  std::ranges::transform(features, std::back_inserter(odd_ones), odd_one_out);
+  for (const Test& test : network.tests) {
+    const Feature& feature = features[test.operand];
+    Folding& folding = network.foldings.emplace_back();
+    folding.is_private = feature.readers_by_threshold->at(test.threshold) == 1;
+    if (const int inputs = narrow_inputs(feature, test.threshold);
+        folding.is_private && inputs > 0) {
+      folding = {true, inputs - 1, odd_ones[test.operand] == test.threshold ? 1 : 0.25};
+    }
+  }
+  return network;
+}
+
 Tree shape_of(const TreeNetwork& network, const DecisionTree& tree, int limb, bool is_top) {
   std::vector<Tree> subtrees(tree.nodes.size());
   for (std::size_t i = tree.nodes.size(); i-- > 0;) {
@@ -20,10 +63,8 @@ Tree shape_of(const TreeNetwork& network, const DecisionTree& tree, int limb, bo
       subtrees[i] = leaf(static_cast<std::int64_t>(is_top ? upper : low_bits(upper, kLimbBits)));
       continue;
     }
-    const auto place = std::lower_bound(network.tests.begin(), network.tests.end(),
-                                        Test{node.operand, node.threshold});
-    const Net test = TreeNetwork::kFirstTest + static_cast<Net>(place - network.tests.begin());
-    subtrees[i] = fork({{test, true}}, subtrees[node.above], subtrees[node.below]);
+    subtrees[i] =
+        fork({{signal_of(network, node), true}}, subtrees[node.above], subtrees[node.below]);
   }
   return subtrees[0];
 }
@@ -90,15 +131,19 @@ std::vector<Test> tests_of(const std::vector<DecisionTree>& trees) {
   return tests;
 }
 
-ForestPlanner::ForestPlanner(const op::Trees& forest, int threads)
-    : tests_{tests_of(*forest.trees)} {
+ForestPlanner::ForestPlanner(const op::Trees& forest, std::span<const Feature> features,
+                             int threads)
+    : tests_(network_of_tests(*forest.trees, features)) {
   constexpr int kDeepestForCuts = 3;
   int limb_count = 1;
+  std::size_t nodes = 1;
   for (const DecisionTree& tree : *forest.trees) {
+    nodes += tree.nodes.size();
     for (const auto& node : tree.nodes) {
       limb_count = std::max(limb_count, bit_length(node.value) / kLimbBits + 1);
     }
   }
+  const auto tries = static_cast<int>(std::clamp<std::size_t>(600'000 / nodes, 8, 300));
   for (int limb = 0; limb < limb_count; ++limb) {
     std::vector<Tree> trees;
     for (const DecisionTree& tree : *forest.trees) {
@@ -114,7 +159,7 @@ ForestPlanner::ForestPlanner(const op::Trees& forest, int threads)
     const std::span<const Tree> shallow(trees.begin(), deep.begin());
     Grouping& each_alone = groupings.emplace_back(trees.size());
     parallel_for(trees.size(), threads, [&](std::size_t i) {
-      each_alone[i] = options_for(tests_, trees[i], forest.architecture);
+      each_alone[i] = options_for(tests_, trees[i], forest.architecture, tries);
     });
     if (forest.architecture == TreeArchitecture::Automatic && shallow.size() > 1) {
       Grouping pooled(each_alone.begin() + std::ssize(shallow), each_alone.end());
@@ -139,7 +184,7 @@ ForestPlan ForestPlanner::plan(double level_price) const {
         for (const Encoding& piece : option->pieces) assembler.add(piece);
         burden += option->burden;
       }
-      merge_lookups(limb.limbs[0]);
+      merge_lookups(limb.limbs[0], std::min(4 * level_price / burden, 2.0));
       limb.sites = limb.limbs[0].sites();
       limb.levels = std::log2(burden) - 1;
       if (!best || cost(limb) < cost(*best)) best = std::move(limb);

@@ -2,8 +2,15 @@
 
 #include "rtlgen/graph/ops.h"
 #include "rtlgen/map/trees/options.h"
+#include "rtlgen/map/word.h"
 
 namespace rtlgen::map {
+
+/// An operand of the trees, and how many nodes of the whole design test it against each threshold.
+struct Feature {
+  Word word;
+  const std::map<Integer, int>* readers_by_threshold;
+};
 
 /// The distinct tests, in order.
 std::vector<Test> tests_of(const std::vector<DecisionTree>& trees);
@@ -20,7 +27,9 @@ struct ForestPlan {
 /// The ways to build a sum of trees, found once, from which each price makes its choice.
 class ForestPlanner {
  public:
-  ForestPlanner(const op::Trees& forest, int threads);
+  /// Options point back into the planner, so it stays where it is.
+  ForestPlanner(const op::Trees& forest, std::span<const Feature> features, int threads);
+  ForestPlanner(const ForestPlanner&) = delete;
 
   /// Restates the trees as tests, gates and tables.
   /// `level_price` is what one less level of LUTs on the way to the sum is worth in sites.
