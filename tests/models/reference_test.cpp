@@ -2,6 +2,8 @@
 
 #include "models/design.h"
 #include "rtlgen/data/events.h"
+#include "rtlgen/verify/coverage.h"
+#include "rtlgen/verify/stimulus.h"
 
 // Models from real libraries and experiments, which are not part of the source tree.
 
@@ -40,6 +42,20 @@ TEST_CASE("conifer's emulator is matched bit for bit" * doctest::skip(!exists(sh
 TEST_CASE("the benchmark forests give their expected scores" * doctest::skip(!exists(shared))) {
   for (const auto& folder : std::filesystem::directory_iterator(shared / "bench/forests")) {
     check_against_expected(folder);
+  }
+}
+
+TEST_CASE("generated events cover the benchmark forests" * doctest::skip(!exists(shared))) {
+  for (const auto& folder : std::filesystem::directory_iterator(shared / "bench/forests")) {
+    INFO(folder.path().string());
+    const Graph graph = Design(Model::load(folder.path() / "model.json")).built;
+    for (const auto& events :
+         {make_covering_stimulus(graph, 100'000, 1), make_full_stimulus(graph, 0, 1)}) {
+      const Coverage coverage = measure_coverage(graph, events);
+      CHECK(coverage.leaves.possible > 100);
+      CHECK(coverage.leaves.is_complete());
+      CHECK(coverage.edges.is_complete());
+    }
   }
 }
 

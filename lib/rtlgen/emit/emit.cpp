@@ -73,12 +73,16 @@ void add_modules(Sources& sources, const Design& design, const Interface& interf
 }  // namespace
 
 Files render(const Design& design, const EmitOptions& options) {
-  if (options.vectors < 1 || options.vectors > EmitOptions::kMaxVectors) {
+  if (!options.vectors) {
+    return render(design, options,
+                  make_covering_stimulus(design.graph, EmitOptions::kMaxVectors, kStimulusSeed));
+  }
+  if (*options.vectors < 1 || *options.vectors > EmitOptions::kMaxVectors) {
     throw UserError(design.graph.origin().location,
                     fmt::format("the test vectors can hold from 1 to {} events, not {}",
-                                EmitOptions::kMaxVectors, options.vectors));
+                                EmitOptions::kMaxVectors, *options.vectors));
   }
-  return render(design, options, make_stimulus(design.graph, options.vectors, kStimulusSeed));
+  return render(design, options, make_stimulus(design.graph, *options.vectors, kStimulusSeed));
 }
 
 Files render(const Design& design, const EmitOptions& options, std::span<const Row> events) {

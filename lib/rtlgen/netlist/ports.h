@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,9 @@ struct EmitOptions {
   bool valid = false;  // a bit that travels with each event
   bool reset = false;  // synchronous and active high
   Wrapper wrapper = Wrapper::None;
-  bool keep_mapping = true;   // stops synthesis from restructuring the LUTs that were scheduled
-  std::size_t vectors = 256;  // events in the test vectors, from 1 to kMaxVectors
+  bool keep_mapping = true;  // stops synthesis from restructuring the LUTs that were scheduled
+  /// Events in the test vectors, from 1 to kMaxVectors. By default, as many as coverage needs.
+  std::optional<std::size_t> vectors;
 };
 
 enum class Direction { In, Out };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rtlgen/expand/expand.h"
+#include "rtlgen/support/division.h"
 
 namespace rtlgen::stimulus {
 namespace {
@@ -12,14 +13,6 @@ bool compares(const Node& node) {
 }
 
 }  // namespace
-
-Integer divide_down(const Integer& a, const Integer& b) {
-  return a >= 0 ? a / b : (a - b + 1) / b;
-}
-
-Integer divide_up(const Integer& a, const Integer& b) {
-  return -divide_down(-a, b);
-}
 
 ProbedGraph::ProbedGraph(const Graph& design) : graph_(expand(design)), facts_(graph_.size()) {
   find_live_nodes();

@@ -68,8 +68,4 @@ class ProbedGraph {
   std::vector<Side> sides_;
 };
 
-/// floor(a / b) and ceil(a / b), for positive b.
-Integer divide_down(const Integer& a, const Integer& b);
-Integer divide_up(const Integer& a, const Integer& b);
-
 }  // namespace rtlgen::stimulus

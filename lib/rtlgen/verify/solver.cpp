@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rtlgen/support/division.h"
+
 namespace rtlgen::stimulus {
 namespace {
 

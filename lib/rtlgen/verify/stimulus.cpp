@@ -79,20 +79,25 @@ class Writer {
   }
 
   /// Events on both sides of each threshold. `work` bounds the search, except for the packing of
-  /// trees' branches, which always ends.
-  void add_aimed(std::size_t limit, std::uint64_t work) {
+  /// trees' branches, which always ends. Taking each branch at the very threshold needs many more
+  /// events than just taking it, so that comes last, and has a limit of its own.
+  void add_aimed(std::size_t limit, std::uint64_t work, std::size_t limit_for_edges = kNoLimit) {
     // A design with many comparisons must leave its trees some room.
-    const bool has_trees = !checklist_.trees().missed().empty();
+    const bool has_trees = tree_count() > 0;
     limit_ = has_trees ? size() + (limit - size()) / 2 : limit;
     finish_run();
     work_limit_ = draft_.work() + work / 2;
     aim_at_sides();
     limit_ = limit;
-    pack_branches();
-    work_limit_ = draft_.work() + work / 2;
-    aim_at_branches();
+    for (const bool at_edge : {false, true}) {
+      if (at_edge) limit_ = std::min(limit, limit_for_edges);
+      pack_branches(at_edge);
+      work_limit_ = draft_.work() + work / 4;
+      aim_at_branches(at_edge);
+    }
   }
 
+  [[nodiscard]] std::size_t tree_count() { return checklist_.trees().tree_count(); }
   [[nodiscard]] std::size_t size() const { return events_.size(); }
   std::vector<Row> take() { return std::move(events_); }
 
@@ -115,7 +120,8 @@ class Writer {
   }
 
   /// Where features are plain inputs, or any others that can be set apart, this takes every branch.
-  void pack_branches() {
+  void pack_branches(bool at_edge) {
+    checklist_.trees().start_packing(at_edge);
     while (!is_full()) {
       const Goal goal = checklist_.trees().pack(random_);
       if (goal.empty()) return;
@@ -125,12 +131,10 @@ class Writer {
     }
   }
 
-  void aim_at_branches() {
+  void aim_at_branches(bool at_edge) {
     const TreeGoals& trees = checklist_.trees();
     for (const auto& branch : trees.missed()) {
-      for (const bool at_edge : {true, false}) {
-        if (!trees.was_seen(branch, at_edge)) pursue([&] { return trees.goal(branch, at_edge); });
-      }
+      if (!trees.was_seen(branch, at_edge)) pursue([&] { return trees.goal(branch, at_edge); });
     }
   }
 
@@ -252,6 +256,22 @@ std::vector<Row> make_stimulus(const Graph& graph, std::size_t count, std::uint6
   writer.add_random(writer.size() + count / 8);
   writer.add_aimed(count, count * stimulus::kWorkPerEvent);
   writer.add_random(count);
+  return writer.take();
+}
+
+std::vector<Row> make_covering_stimulus(const Graph& graph, std::size_t most, std::uint64_t seed) {
+  constexpr std::size_t kFewest = 256;
+  constexpr std::size_t kMostForEdges = 2000;
+  // Every event walks every tree, so without this limit the time would grow quadratically.
+  constexpr std::size_t kMostWalks = 2'000'000;
+  stimulus::Writer writer(graph, seed);
+  most =
+      std::min(most, std::max(kFewest, kMostWalks / std::max<std::size_t>(writer.tree_count(), 1)));
+  writer.add_joint_ends(kFewest / 4);
+  writer.add_single_ends(kFewest / 4);
+  writer.add_random(writer.size() + kFewest / 8);
+  writer.add_aimed(most, kMostForEdges * stimulus::kWorkPerEvent, kMostForEdges);
+  writer.add_random(kFewest);
   return writer.take();
 }
 

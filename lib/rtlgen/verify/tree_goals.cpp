@@ -44,7 +44,6 @@ void TreeGoals::add_tree(const Node& forest, const DecisionTree& tests) {
     const bool is_choice = below && above;
     if (below) tree.branches[test.below] = {node, *below, true, true, is_choice};
     if (above) tree.branches[test.above] = {node, *above, false, true, is_choice};
-    for (const int child : {test.below, test.above}) tree.set_open(child, is_choice);
   }
 }
 
@@ -62,10 +61,8 @@ void TreeGoals::record(const Evaluator& evaluator) {
       const int child = value < test->threshold ? test->below : test->above;
       Branch& branch = tree.branches[child];
       branch.seen = true;
-      if (!branch.seen_at_edge && value == branch.edge()) {
-        branch.seen_at_edge = true;
-        tree.set_open(child, false);
-      }
+      branch.seen_at_edge = branch.seen_at_edge || value == branch.edge();
+      if (branch.seen_at_edge || !packs_edges_) tree.set_open(child, false);
       test = &tree.tests->nodes[child];
     }
   }
@@ -87,6 +84,11 @@ void TreeGoals::add_to(Coverage& coverage) const {
       });
     }
   }
+}
+
+void TreeGoals::start_packing(bool at_edge) {
+  packs_edges_ = at_edge;
+  for (const BranchId id : missed()) trees_[id.tree].set_open(id.node, !was_seen(id, at_edge));
 }
 
 Goal TreeGoals::pack(Random& random) {
@@ -113,8 +115,9 @@ void TreeGoals::pack_tree(std::size_t index, Box& box) {
       const Branch& branch = tree.branches[child];
       if (branch.open_count == 0) continue;
       const Range& allowed = held == box.end() ? branch.range : held->second;
-      if (branch.is_open && allowed.contains(branch.edge())) {
-        for (const Condition& condition : goal({index, child}, true)) {
+      if (allowed.lo > branch.range.hi || branch.range.lo > allowed.hi) continue;
+      if (branch.is_open && (!packs_edges_ || allowed.contains(branch.edge()))) {
+        for (const Condition& condition : goal({index, child}, packs_edges_)) {
           Range& range = box.try_emplace(condition.node, condition.range).first->second;
           range = {std::max(range.lo, condition.range.lo), std::min(range.hi, condition.range.hi)};
         }
@@ -122,7 +125,7 @@ void TreeGoals::pack_tree(std::size_t index, Box& box) {
         pending.assign(1, child);  // the path so far is now fixed
         break;
       }
-      if (allowed.lo <= branch.range.hi && branch.range.lo <= allowed.hi) pending.push_back(child);
+      pending.push_back(child);
     }
   }
 }

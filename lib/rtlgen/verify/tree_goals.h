@@ -24,10 +24,13 @@ class TreeGoals {
   void record(const Evaluator& evaluator);
   void add_to(Coverage& coverage) const;
 
-  /// One goal that takes as many branches at their edge as fit together, of those that no event has
-  /// taken so and no earlier call has offered. It is empty when there are none.
+  /// Lets `pack` offer each branch that no event has taken or, if asked, taken at its edge.
+  void start_packing(bool at_edge);
+  /// One goal that takes as many branches as fit together, of those that are still missed and that
+  /// no earlier call has offered. It is empty when there are none.
   Goal pack(Random& random);
 
+  [[nodiscard]] std::size_t tree_count() const { return trees_.size(); }
   /// The branches that no event has taken at their edge.
   [[nodiscard]] std::vector<BranchId> missed() const;
   [[nodiscard]] bool was_seen(BranchId id, bool at_edge) const;
@@ -65,6 +68,7 @@ class TreeGoals {
 
   const ProbedGraph& probed_;
   std::vector<Tree> trees_;
+  bool packs_edges_ = false;
 };
 
 }  // namespace rtlgen::stimulus
