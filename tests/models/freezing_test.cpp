@@ -1,4 +1,5 @@
 #include "models/design.h"
+#include "rtlgen/models/freeze_trees.h"
 
 namespace rtlgen::testing {
 namespace {
@@ -20,6 +21,27 @@ TEST_CASE("a threshold becomes an exact bound on the signal's grid") {
   Design between(load_text(forest({stump(-1e-35, 0, 1)})), "s8");
   CHECK(between(-1) == 0);
   CHECK(between(0) == 1);
+}
+
+TEST_CASE("a tree with vector leaves gives a tree of the same shape to each of its outputs") {
+  const models::TrainedTree both{{{0, 4.5, 1, 2},
+                                  {.values = {1, 10}},
+                                  {0, 8.5, 3, 4},
+                                  {.values = {2, 10}},
+                                  {.values = {3, 30}}},
+                                 {2, 0}};
+  const models::TrainedTree single{{{0, 1.5, 1, 2}, {.values = {0}}, {.values = {100}}}, {2}};
+  const Range input{0, 15};
+  const auto scores =
+      models::freeze_trees({.bases = {5, 7, 0}, .trees = {both, single}}, {{input}});
+  CHECK(std::ranges::equal(scores[0].trees.at(0).nodes, scores[2].trees.at(0).nodes,
+                           [](const auto& a, const auto& b) {
+                             return a.operand == b.operand && a.threshold == b.threshold;
+                           }));
+  const models::FrozenForest frozen("m", {input}, scores, 0, TreeArchitecture::Automatic);
+  CHECK(frozen.evaluate(Row{0}) == Row{15, 7, 1});
+  CHECK(frozen.evaluate(Row{5}) == Row{15, 7, 102});
+  CHECK(frozen.evaluate(Row{9}) == Row{35, 7, 103});
 }
 
 TEST_CASE("the range counts only what can happen") {

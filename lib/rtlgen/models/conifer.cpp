@@ -32,8 +32,8 @@ class TreeReader {
 
   [[nodiscard]] bool has_weights() const { return !weight_.empty(); }
 
-  TrainedTree read() {
-    TrainedTree tree;
+  TrainedTree read(std::size_t output) {
+    TrainedTree tree{.outputs = {output}};
     is_reached_[0] = true;
     queue_.push_back({.node = 0, .depth = 0});
     while (tree.nodes.size() < queue_.size()) {
@@ -65,7 +65,7 @@ class TreeReader {
   TrainedTree::Node read_node(Visit visit) {
     const int node = visit.node;
     const int feature = feature_[node].whole_number(-max_count, max_count);
-    if (feature == leaf_marker) return {.value = value_[node].number()};
+    if (feature == leaf_marker) return {.values = {value_[node].number()}};
     if (feature < 0 || feature >= feature_count_) {
       fail(feature_, node,
            fmt::format("tests feature {}, but the features are 0 to {} and {} marks a leaf",
@@ -210,8 +210,7 @@ bool read_ties_go_below(const JsonValue& root) {
   return false;
 }
 
-/// One score for each output, with its base and no trees yet.
-std::vector<TrainedScore> read_bases(const JsonValue& root) {
+std::vector<double> read_bases(const JsonValue& root) {
   const std::size_t classes = root.at("n_classes").whole_number(1, max_count);
   const std::size_t outputs = classes == 2 ? 1 : classes;
   const JsonValue list = root.at("init_predict");
@@ -219,9 +218,9 @@ std::vector<TrainedScore> read_bases(const JsonValue& root) {
   if (bases.size() != outputs && bases.size() != classes) {
     list.fail(fmt::format("there are {} entries, but n_classes is {}", bases.size(), classes));
   }
-  std::vector<TrainedScore> scores(outputs);
-  for (std::size_t i = 0; i < outputs; ++i) scores[i].base = bases[i].number();
-  return scores;
+  std::vector<double> numbers(outputs);
+  for (std::size_t i = 0; i < outputs; ++i) numbers[i] = bases[i].number();
+  return numbers;
 }
 
 }  // namespace
@@ -229,7 +228,7 @@ std::vector<TrainedScore> read_bases(const JsonValue& root) {
 TrainedForest read_conifer(const JsonValue& root) {
   const int feature_count = root.at("n_features").whole_number(1, max_features);
   TrainedForest forest{.feature_names = read_feature_names(root, feature_count),
-                       .scores = read_bases(root),
+                       .bases = read_bases(root),
                        .ties_go_below = read_ties_go_below(root)};
   if (const auto norm = root.find("norm")) forest.scale = norm->number();
 
@@ -241,14 +240,14 @@ TrainedForest read_conifer(const JsonValue& root) {
   bool has_weights = false;
   for (std::size_t round = 0; round < rounds.size(); ++round) {
     const auto trees = rounds[round].elements();
-    if (trees.size() != forest.scores.size()) {
+    if (trees.size() != forest.bases.size()) {
       rounds[round].fail(fmt::format("this round has {} trees, but needs {}: one for each output",
-                                     trees.size(), forest.scores.size()));
+                                     trees.size(), forest.bases.size()));
     }
     for (std::size_t output = 0; output < trees.size(); ++output) {
       const std::string of_class = trees.size() > 1 ? fmt::format(" of class {}", output) : "";
       TreeReader reader(trees[output], fmt::format("tree {}{}", round, of_class), feature_count);
-      forest.scores[output].trees.push_back(reader.read());
+      forest.trees.push_back(reader.read(output));
       has_weights = has_weights || reader.has_weights();
     }
   }

@@ -18,15 +18,10 @@ struct TrainedTree {
     double threshold = 0;
     int below = 0;
     int above = 0;
-    double value = 0;  // in a leaf
+    std::vector<double> values;  // in a leaf: one for each of the tree's outputs
   };
   std::vector<Node> nodes;
-};
-
-/// One output: the base, plus the leaf reached in each tree, times the forest's scale.
-struct TrainedScore {
-  double base = 0;
-  std::vector<TrainedTree> trees;
+  std::vector<std::size_t> outputs;  // that the tree adds to, each at most once
 };
 
 /// The fixed-point arithmetic that a file prescribes. Where it gives no type, numbers are exact.
@@ -39,11 +34,13 @@ struct Casts {
   std::optional<Type> score;
 };
 
-/// A forest as it was trained, whatever format it came in.
+/// A forest as it was trained, whatever format it came in. An output is its base, plus what the
+/// leaves that are reached add to it in the order of the trees, times the scale.
 struct TrainedForest {
   std::vector<std::string> feature_names;  // empty for a feature that has no name
   std::optional<Type> port_type;           // of every feature
-  std::vector<TrainedScore> scores;
+  std::vector<double> bases;               // one for each output
+  std::vector<TrainedTree> trees;
   double scale = 1;
   bool ties_go_below = true;  // where a feature equals a threshold
   Casts casts;

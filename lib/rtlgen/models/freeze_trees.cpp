@@ -45,6 +45,12 @@ int fraction_bits_of(double value) {
   return bit_length(Fraction::of(value).denominator) - 1;
 }
 
+/// What a tree adds to one output. A tree with vector leaves has a share for each, of one shape.
+struct Share {
+  const TrainedTree* tree;
+  std::size_t place;  // in each leaf's values
+};
+
 class Freezer {
  public:
   Freezer(const TrainedForest& forest, const std::vector<FeatureGrid>& grids)
@@ -52,23 +58,25 @@ class Freezer {
     for (const FeatureGrid& grid : grids) box_.push_back(grid.range);
   }
 
-  FrozenScore freeze(const TrainedScore& score) {
+  FrozenScore freeze(double base, const std::vector<Share>& shares) {
     FrozenScore frozen{.accumulator = forest_.casts.score};
     if (const auto& type = frozen.accumulator) {
       frozen.fraction_bits = type->fraction_bits;
       to_counts_ = [type](double value) { return cast_constant(value, *type); };
     } else {
-      int bits = fraction_bits_of(score.base);
-      for (const TrainedTree& tree : score.trees) {
-        for (const auto& node : tree.nodes) bits = std::max(bits, fraction_bits_of(node.value));
+      int bits = fraction_bits_of(base);
+      for (const auto& [tree, place] : shares) {
+        for (const TrainedTree::Node& node : tree->nodes) {
+          if (node.feature < 0) bits = std::max(bits, fraction_bits_of(node.values.at(place)));
+        }
       }
       frozen.fraction_bits = bits + fraction_bits_of(forest_.scale);
       to_counts_ = [bits, scale = Fraction::of(forest_.scale).numerator](double value) {
         return round_to_counts(Fraction::of(value), bits, Rounding::Down) * scale;
       };
     }
-    frozen.base = to_counts_(score.base);
-    for (const TrainedTree& tree : score.trees) copy(tree, 0, frozen.trees.emplace_back());
+    frozen.base = to_counts_(base);
+    for (const Share& share : shares) copy(share, 0, frozen.trees.emplace_back());
     return frozen;
   }
 
@@ -85,11 +93,11 @@ class Freezer {
   }
 
   /// Appends what the box reaches of a subtree, and returns its root.
-  int copy(const TrainedTree& from, int index, DecisionTree& to) {
-    const TrainedTree::Node& node = from.nodes[index];
+  int copy(const Share& from, int index, DecisionTree& to) {
+    const TrainedTree::Node& node = from.tree->nodes[index];
     const int root = static_cast<int>(to.nodes.size());
     if (node.feature < 0) {
-      to.nodes.push_back({.value = to_counts_(node.value)});
+      to.nodes.push_back({.value = to_counts_(node.values.at(from.place))});
       return root;
     }
     const Integer threshold = bound(node);
@@ -121,9 +129,17 @@ Integer cast_constant(double value, const Type& type) {
 
 std::vector<FrozenScore> freeze_trees(const TrainedForest& forest,
                                       const std::vector<FeatureGrid>& grids) {
+  std::vector<std::vector<Share>> shares(forest.bases.size());
+  for (const TrainedTree& tree : forest.trees) {
+    for (std::size_t place = 0; place < tree.outputs.size(); ++place) {
+      shares.at(tree.outputs[place]).push_back({&tree, place});
+    }
+  }
   Freezer freezer(forest, grids);
   std::vector<FrozenScore> scores;
-  for (const TrainedScore& score : forest.scores) scores.push_back(freezer.freeze(score));
+  for (std::size_t output = 0; output < shares.size(); ++output) {
+    scores.push_back(freezer.freeze(forest.bases[output], shares[output]));
+  }
   return scores;
 }
 

@@ -129,8 +129,8 @@ Model Model::load(const std::filesystem::path& file, ModelOptions options,
   }
   if (options.name.empty()) options.name = file.stem().string();
   check_options(options, names.size(), location);
-  check_decision(options, forest.scores.size(), location);
-  if (options.cuts.size() == 1) options.cuts = std::vector(forest.scores.size(), options.cuts[0]);
+  check_decision(options, forest.bases.size(), location);
+  if (options.cuts.size() == 1) options.cuts = std::vector(forest.bases.size(), options.cuts[0]);
   if (options.input_types.size() == 1) {
     options.input_types = std::vector(names.size(), options.input_types.front());
   }
@@ -146,7 +146,7 @@ std::size_t Model::feature_count() const {
 }
 
 std::size_t Model::output_count() const {
-  return data_->options.decision == Decision::Class ? 1 : data_->forest.scores.size();
+  return data_->options.decision == Decision::Class ? 1 : data_->forest.bases.size();
 }
 
 const std::vector<std::string>& Model::feature_names() const {
