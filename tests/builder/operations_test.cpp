@@ -198,6 +198,14 @@ TEST_CASE("reductions take the first extreme, at every length") {
   }
 }
 
+TEST_CASE("long arrays, which play a tournament, also give the first extreme") {
+  for (const std::size_t length : {6, 7, 11}) {
+    const std::vector<Domain> domains(length, length > 6 ? Domain("u1") : Domain(Range{0, 2}));
+    COMPARE_ALL(argmin(x), std::min_element(x.begin(), x.end()) - x.begin());
+    COMPARE_ALL(argmax(x), std::max_element(x.begin(), x.end()) - x.begin());
+  }
+}
+
 TEST_CASE("a signal indexes an array") {
   for (const Range& index : {Range{0, 4}, Range{1, 2}, Range{3, 3}}) {
     compare(

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Outcome {
   int status = 0;
   std::string out;
   std::string err;
+  std::string progress;  // kept apart from `err`, since it depends on how busy the machine is
 };
 
 bool has(const std::string& text, const std::string& part) {
@@ -50,7 +52,12 @@ total = "a + time"
         words;
     const int status = std::system(line.c_str());
     REQUIRE(WIFEXITED(status));
-    return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
+    Outcome outcome{WEXITSTATUS(status), streams.read("out")};
+    std::istringstream errors(streams.read("err"));
+    for (std::string text; std::getline(errors, text);) {
+      (text.starts_with('[') ? outcome.progress : outcome.err) += text + '\n';
+    }
+    return outcome;
   }
 };
 
@@ -62,7 +69,8 @@ TEST_CASE_FIXTURE(Shell,
   CHECK(run.out.starts_with("adder: latency 3 cycles at 400 MHz on virtex7-2\nestimates: "));
   CHECK(has(read("adder/report.json"), "\"latency_cycles\": 3"));
 
-  CHECK(rtlgen("--config configs/a.toml --set target.latency=3 --out deep/er").status == 0);
+  CHECK(rtlgen("--config configs/a.toml --set target.latency=3 --out deep/er --threads 1").status ==
+        0);
   CHECK((content_of(path() / "deep/er") == content_of(path() / "adder")));
 }
 
@@ -149,6 +157,19 @@ PATH="${PATH#*:}" exec ghdl "$@"
   CHECK(run.status == 1);
   CHECK(run.err.starts_with("Verification FAILED"));
   CHECK(has(run.err, "total"));
+}
+
+TEST_CASE_FIXTURE(Shell, "a long run says which step it has reached, once") {
+  fs::permissions(write("bin/ghdl", "#!/bin/sh\nsleep 4\nexit 1\n"), fs::perms::owner_all);
+  const Outcome run = rtlgen("verify --config configs/a.toml --events 5 --simulator ghdl93");
+  CHECK(run.progress.ends_with(" s] simulating\n"));
+  CHECK(run.progress.find("simulating") == run.progress.rfind("simulating"));
+}
+
+TEST_CASE_FIXTURE(Shell, "the expanded graph shows a forced architecture") {
+  const Outcome run = rtlgen(R"(graph --expand --config "$SOURCE/gen/tau_bdt/tau_bdt.toml")"
+                             " --set models.bdt.architecture=paths");
+  CHECK(has(run.out, "of 32 as paths"));
 }
 
 TEST_CASE_FIXTURE(Shell, "a mistake on the command line gets a suggestion") {

@@ -36,6 +36,8 @@ max_latency = 9
 latency = 7
 interval = 1
 register_inputs = true
+objective = "luts"
+max_block_rams = 6
 [rtl]
 valid = true
 reset = true
@@ -49,6 +51,8 @@ vectors = 12
   CHECK(config.target.max_latency == 9);
   CHECK(config.target.latency == 7);
   CHECK(config.target.register_inputs);
+  CHECK(config.target.objective == Objective::Luts);
+  CHECK(config.target.max_block_rams == 6);
   CHECK(config.emit_options.valid);
   CHECK(config.emit_options.reset);
   CHECK(config.emit_options.wrapper == Wrapper::Packed);
@@ -129,6 +133,36 @@ TEST_CASE("a feature whose name is taken still gets a port") {
   const Graph graph = trial.load("models.m = { file = 'forest.json', input_type = 'u4' }").graph;
   CHECK(describe(graph.inputs()) == "x0:u4 y0_1_1:u4 y0_1:u4 x3:u4");
   CHECK(predict(graph, "9,3,9,9\n0,4,0,0\n") == "y0\n1\n2\n");
+}
+
+TEST_CASE("a model gives its cuts or its class in place of its scores") {
+  Trial trial;
+  const std::string tree = R"({"feature": [0, -2, -2], "threshold": [3, 0, 0], "value": [0, 1, 2],
+                               "children_left": [1, -1, -1], "children_right": [2, -1, -1]})";
+  const std::string flat = R"({"feature": [-2], "threshold": [0], "value": [1.5],
+                               "children_left": [-1], "children_right": [-1]})";
+  trial.write("two.json", R"({"n_classes": 2, "n_features": 1, "init_predict": [-1], "trees": [[)" +
+                              tree + "]]}");
+  trial.write("three.json",
+              R"({"n_classes": 3, "n_features": 1, "init_predict": [0, 0, 0], "trees": [[)" + tree +
+                  "," + flat + "," + tree + "]]}");
+  const std::string body = "models.m = { file = 'three.json', input_type = 'u4' }";
+  const auto results = [&](const std::vector<std::string>& overrides) {
+    return predict(trial.load(body, overrides).graph, "x0\n0\n9\n");
+  };
+  CHECK(results({"models.m.cut=1.5"}) == "y0,y1,y2\n0,0,0\n1,0,1\n");
+  CHECK(results({"models.m.cut=[1, 1.49, 1e300]"}) == "y0,y1,y2\n0,1,0\n1,1,0\n");
+  CHECK(results({"models.m.decision=class"}) == "y0\n1\n0\n");
+  CHECK(results({"models.m.decision=class",
+                 "models.m.file=" + (trial.path() / "two.json").string()}) == "y0\n0\n1\n");
+
+  CHECK(trial.refusal(body, {"models.m.cut=[1, 2]"})
+            .ends_with("has 3 scores, but cut lists 2 numbers; give one, or one for each score"));
+  CHECK(trial.refusal(body, {"models.m.cut=1", "models.m.decision=class"})
+            .ends_with("keep one of them"));
+  CHECK(trial.refusal(body, {"models.m.cut=1", "models.m.output_type=s8"})
+            .ends_with("remove output_type"));
+  CHECK(trial.refusal(body, {"models.m.architecture=path"}).ends_with("did you mean 'paths'?"));
 }
 
 TEST_CASE("overrides are TOML values or bare strings, and apply in order") {

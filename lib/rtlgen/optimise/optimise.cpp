@@ -5,6 +5,7 @@
 
 #include "rtlgen/graph/check.h"
 #include "rtlgen/graph/dump.h"
+#include "rtlgen/optimise/decisions.h"
 #include "rtlgen/optimise/demand.h"
 #include "rtlgen/optimise/share_sums.h"
 #include "rtlgen/optimise/simplify.h"
@@ -45,7 +46,7 @@ Graph with_inherited_names(Graph graph) {
 }  // namespace
 
 std::vector<Graph> optimise(const Graph& graph) {
-  const Graph as_written = simplify(with_inherited_names(graph));
+  const Graph as_written = shrink_decisions(simplify(with_inherited_names(graph)));
   std::vector<Graph> graphs;
   std::set<std::string> seen;
   const auto offer = [&](Graph candidate) {
