@@ -70,7 +70,8 @@ Graph forest(const ForestShape& shape, TreeArchitecture architecture, std::uint6
 void check_against_model(const Graph& graph, int block_rams = 0) {
   const std::vector<Row> events = make_stimulus(graph, 400, 1);
   const Graph optimised = optimise(graph).front();
-  map::Mapper mapper(optimised, {.clock_mhz = 240, .max_block_rams = block_rams});
+  const Crew crew;
+  map::Mapper mapper(optimised, {.clock_mhz = 240, .max_block_rams = block_rams}, crew);
   for (const map::Price price : {1, 100, 50'000}) {
     CAPTURE(price);
     const Circuit circuit = mapper.map(std::vector(optimised.size(), price));

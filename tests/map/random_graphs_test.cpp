@@ -20,7 +20,7 @@ TEST_CASE("every optimised graph, and its circuit at any clock and price, equals
     for (const Graph& optimised : optimise(expand(graph))) {
       std::vector<map::Price> prices(optimised.size());
       for (map::Price& price : prices) price = 1 << rng() % 12;
-      const Circuit circuit = map::Mapper(optimised, target).map(prices);
+      const Circuit circuit = map::Mapper(optimised, target, Crew()).map(prices);
       Evaluator model(graph);
       Evaluator rewritten(optimised);
       CircuitSimulator hardware(circuit, graph);

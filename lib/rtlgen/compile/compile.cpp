@@ -92,18 +92,16 @@ Circuit best_circuit(Search& search, const Target& target) {
 }  // namespace
 
 Design compile(Graph graph, const Target& target, const CompileOptions& options) {
-  const auto begin = [&](std::string_view step) {
-    if (options.progress) options.progress(step);
-  };
+  const Crew crew(options.threads, options.progress);
   target.check();
-  begin("optimising");
+  crew.report("optimising");
   Circuit circuit = [&] {
     const std::vector<Graph> graphs = optimise(expand(graph));
-    begin("mapping");
-    Search search(graphs, target, options);
+    crew.report("mapping");
+    Search search(graphs, target, crew);
     return with_merged_labels(best_circuit(search, target));
   }();
-  begin("scheduling");
+  crew.report("scheduling");
   Schedule cycles = schedule(circuit, target);
   return {std::move(graph), target, std::move(circuit), std::move(cycles)};
 }

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "rtlgen/circuit/area.h"
-#include "rtlgen/support/parallel.h"
+#include "rtlgen/schedule/schedule.h"
 
 namespace rtlgen {
 namespace {
@@ -16,21 +16,17 @@ constexpr map::Price kLeastPrice = 1;
 constexpr map::Price kPriceStep = 4;
 constexpr map::Price kGreatestPrice = 1 << 20;
 
-std::size_t size_of(const Mapping& mapping) {
-  return mapping.circuit.net_count();
-}
-
 }  // namespace
 
-Search::Search(const std::vector<Graph>& graphs, const Target& target, CompileOptions options)
-    : options_(std::move(options)) {
-  for (const Graph& graph : graphs) candidates_.emplace_back(graph, target, options_.threads);
+Search::Search(const std::vector<Graph>& graphs, const Target& target, const Crew& crew)
+    : crew_(crew) {
+  for (const Graph& graph : graphs) candidates_.emplace_back(graph, target, crew);
   retarget(target);
 }
 
 void Search::retarget(const Target& target) {
   target_ = target;
-  parallel_for(candidates_.size(), options_.threads, [&](std::size_t i) {
+  crew_.for_each(candidates_.size(), [&](std::size_t i) {
     Candidate& candidate = candidates_[i];
     const std::size_t nodes = candidate.mapper.graph().size();
     candidate.mapper.retarget(target);
@@ -46,12 +42,8 @@ Mapping Search::attempt(Candidate& candidate, std::vector<map::Price> prices) {
   mapping.sites = area.sites;
   mapping.sites_by_node = std::move(area.sites_by_label);
   if (target_.latency != 0) mapping.latency = fewest_cycles(mapping.circuit, target_);
-  if (options_.progress) {
-    const std::scoped_lock lock(progress_mutex_);
-    options_.progress(
-        fmt::format("mapping: tried {} LUTs{}", mapping.sites,
-                    mapping.latency ? fmt::format(", latency {}", *mapping.latency) : ""));
-  }
+  crew_.report(fmt::format("mapping: tried {} LUTs{}", mapping.sites,
+                           mapping.latency ? fmt::format(", latency {}", *mapping.latency) : ""));
   return mapping;
 }
 
@@ -109,8 +101,8 @@ Mapping Search::slim_down(Candidate& candidate, Mapping mapping, int latency) {
   constexpr std::size_t kNetsToMap = 300'000;
   constexpr double kFinestStep = 1.15;
   std::vector<double> steps(mapping.prices.size(), kPriceStep);
-  for (auto tries = std::clamp<std::size_t>(kNetsToMap / size_of(mapping), 1, 30); tries > 0;
-       --tries) {
+  for (auto tries = std::clamp<std::size_t>(kNetsToMap / mapping.circuit.net_count(), 1, 30);
+       tries > 0; --tries) {
     const auto promise = [&](std::size_t node) {
       if (steps[node] < kFinestStep || mapping.prices[node] == kLeastPrice) return 0.0;
       return (mapping.sites_by_node[node] - candidate.small.sites_by_node[node]) *

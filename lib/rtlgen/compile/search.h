@@ -1,11 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <vector>
 
-#include "rtlgen/compile/compile.h"
 #include "rtlgen/map/mapper.h"
 
 namespace rtlgen {
@@ -26,7 +24,7 @@ struct Mapping {
 /// it finds the same on any machine and any number of threads.
 class Search {
  public:
-  Search(const std::vector<Graph>& graphs, const Target& target, CompileOptions options);
+  Search(const std::vector<Graph>& graphs, const Target& target, const Crew& crew);
 
   /// Starts again with another clock or budget.
   void retarget(const Target& target);
@@ -42,8 +40,8 @@ class Search {
 
  private:
   struct Candidate {
-    Candidate(const Graph& graph, const Target& target, int threads)
-        : mapper(graph, target, threads) {}
+    Candidate(const Graph& graph, const Target& target, const Crew& crew)
+        : mapper(graph, target, crew) {}
 
     map::Mapper mapper;
     Mapping small;
@@ -56,8 +54,7 @@ class Search {
   Mapping slim_down(Candidate& candidate, Mapping mapping, int latency);
 
   Target target_;
-  CompileOptions options_;
-  std::mutex progress_mutex_;
+  const Crew& crew_;
   std::deque<Candidate> candidates_;
 };
 

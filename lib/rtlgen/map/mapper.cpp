@@ -14,7 +14,7 @@ namespace rtlgen::map {
 struct Memory {
   Graph graph;
   Target target;
-  int threads;
+  const Crew& crew;
   Survey survey{graph};
   HeapPlanner heaps{Clock(target), survey.heap_count};
   std::map<std::tuple<NodeId, int, bool>, Thresholds> thresholds;
@@ -212,7 +212,7 @@ class Lowering {
     for (const NodeId id : node().operands)
       features.push_back({words_[id], &survey_.compared_with.at(id)});
     ForestMapper& forest =
-        memory_.forests.try_emplace(id_, node(), features, memory_.threads).first->second;
+        memory_.forests.try_emplace(id_, node(), features, memory_.crew).first->second;
     const Tester tester = [&](const Test& test) { return passes(test); };
     keep(forest.build({logic_, rams_, prices_[id_], tester}, features));
   }
@@ -243,8 +243,8 @@ class Lowering {
 
 }  // namespace
 
-Mapper::Mapper(Graph graph, const Target& target, int threads)
-    : memory_(std::make_unique<Memory>(Memory{std::move(graph), target, threads})) {
+Mapper::Mapper(Graph graph, const Target& target, const Crew& crew)
+    : memory_(std::make_unique<Memory>(Memory{std::move(graph), target, crew})) {
   ensure(target.device.lut_inputs == kMaxLutInputs, "the device has six-input LUTs");
 }
 

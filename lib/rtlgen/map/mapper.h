@@ -6,6 +6,7 @@
 #include "rtlgen/circuit/circuit.h"
 #include "rtlgen/graph/graph.h"
 #include "rtlgen/map/clock.h"
+#include "rtlgen/support/crew.h"
 
 namespace rtlgen::map {
 
@@ -14,7 +15,8 @@ struct Memory;
 /// Turns an expanded, simplified graph into LUTs and carry chains, as often as it is asked to.
 class Mapper {
  public:
-  Mapper(Graph graph, const Target& target, int threads = 1);
+  /// `crew` must outlive the mapper.
+  Mapper(Graph graph, const Target& target, const Crew& crew);
   ~Mapper();
 
   /// Changes the clock or the budget, and keeps the work that does not depend on them.

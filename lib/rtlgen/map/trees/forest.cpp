@@ -25,10 +25,9 @@ double cost_as_table(const TreeShop& shop, const FullTable& table, int width, do
 
 }  // namespace
 
-ForestMapper::ForestMapper(const Node& node, std::span<const Feature> features, int threads)
+ForestMapper::ForestMapper(const Node& node, std::span<const Feature> features, const Crew& crew)
     : node_(node), tests_(tests_of(*forest().trees)) {
-  if (forest().architecture != TreeArchitecture::Table)
-    planner_.emplace(forest(), features, threads);
+  if (forest().architecture != TreeArchitecture::Table) planner_.emplace(forest(), features, crew);
 }
 
 Heap ForestMapper::build(const TreeShop& shop, std::span<const Feature> features) {

@@ -1,12 +1,13 @@
 #include "rtlgen/map/trees/plan.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <optional>
 
 #include "rtlgen/map/trees/merge.h"
-#include "rtlgen/support/parallel.h"
 
 namespace rtlgen::map {
 namespace {
@@ -132,7 +133,7 @@ std::vector<Test> tests_of(const std::vector<DecisionTree>& trees) {
 }
 
 ForestPlanner::ForestPlanner(const op::Trees& forest, std::span<const Feature> features,
-                             int threads)
+                             const Crew& crew)
     : tests_(network_of_tests(*forest.trees, features)) {
   constexpr int kDeepestForCuts = 3;
   int limb_count = 1;
@@ -158,7 +159,8 @@ ForestPlanner::ForestPlanner(const op::Trees& forest, std::span<const Feature> f
         trees, [](const Tree& tree) { return tree->depth <= kDeepestForCuts; });
     const std::span<const Tree> shallow(trees.begin(), deep.begin());
     Grouping& each_alone = groupings.emplace_back(trees.size());
-    parallel_for(trees.size(), threads, [&](std::size_t i) {
+    crew.for_each(trees.size(), [&](std::size_t i) {
+      crew.report(fmt::format("mapping: tree {} of {}", i + 1, trees.size()));
       each_alone[i] = options_for(tests_, trees[i], forest.architecture, tries);
     });
     if (forest.architecture == TreeArchitecture::Automatic && shallow.size() > 1) {

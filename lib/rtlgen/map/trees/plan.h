@@ -3,6 +3,7 @@
 #include "rtlgen/graph/ops.h"
 #include "rtlgen/map/trees/options.h"
 #include "rtlgen/map/word.h"
+#include "rtlgen/support/crew.h"
 
 namespace rtlgen::map {
 
@@ -28,7 +29,7 @@ struct ForestPlan {
 class ForestPlanner {
  public:
   /// Options point back into the planner, so it stays where it is.
-  ForestPlanner(const op::Trees& forest, std::span<const Feature> features, int threads);
+  ForestPlanner(const op::Trees& forest, std::span<const Feature> features, const Crew& crew);
   ForestPlanner(const ForestPlanner&) = delete;
 
   /// Restates the trees as tests, gates and tables.
