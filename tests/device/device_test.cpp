@@ -44,6 +44,10 @@ TEST_CASE("a faulty table is refused with its line") {
                     "chip.toml:11: error: delay_ps.setup must be a whole number from 0 to 10000");
   CHECK_THROWS_WITH(table_with("setup = 50", "set_up = 50"),
                     "chip.toml: error: the device table has no delay_ps.setup");
+  CHECK_THROWS_WITH(table_with("[72, 36", "[72, 96"),
+                    doctest::Contains("block_ram.widths[1] must be a whole number from 1 to 72"));
+  CHECK_THROWS_WITH(table_with("[72, 36, 18, 9, 4, 2, 1]", "[]"),
+                    doctest::Contains("block_ram.widths must be a list of 1 to 12 numbers"));
   CHECK_THROWS_WITH(table_with("[logic]", "[logic"), doctest::Contains("chip.toml:5: error:"));
 }
 

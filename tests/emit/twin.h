@@ -55,6 +55,16 @@ class Twin {
     return chain(adder);
   }
 
+  Nets rom(const cell::Rom& rom) {
+    auto words = std::make_shared<std::vector<Integer>>(rom.columns.front().size());
+    for (std::size_t row = 0; row < words->size(); ++row) {
+      for (int i = 0; i < rom.width(); ++i) {
+        if (rom.columns[i][row]) (*words)[row] += power_of_two(i);
+      }
+    }
+    return add(rom, node(op::Table{0, words}, {word(nodes_of(rom.address))}));
+  }
+
   Net state(bool initial) {
     states_.emplace_back(circuit_.net_count(), node(op::State{{0, 1}, initial ? 1 : 0}));
     return add(cell::State{kZero, initial}, states_.back().second).front();

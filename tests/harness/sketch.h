@@ -27,6 +27,11 @@ class Sketch {
   Nets chain(const cell::Chain& chain) { return add(chain); }
   Net lut(const Function& function) { return add(cell::Lut{function})[0]; }
   Net lut(const Nets& inputs) { return lut(parity(inputs)); }
+  /// A ROM of zeros.
+  Nets rom(const Nets& address, int width) {
+    const std::vector<bool> column(std::size_t{1} << address.size());
+    return add(cell::Rom{address, std::vector(width, column)});
+  }
   Net state(bool initial = false) { return add(cell::State{.initial = initial})[0]; }
   void set_next(Net state, Net next) {
     std::get<cell::State>(circuit.cells[circuit.driver[state]].kind).next = next;

@@ -16,6 +16,7 @@ struct Recipe {
   /// Leaves out what the scheduler only bounds: logic on parameters, and state whose `next` has
   /// other readers.
   bool is_exact = false;
+  bool has_roms = false;  // in the place of state, so that none lies in a loop
 };
 
 class RandomCircuit : public Sketch {
@@ -26,7 +27,9 @@ class RandomCircuit : public Sketch {
     std::vector<std::pair<Net, int>> open_states;  // with the cell at which each is closed
     for (int i = 0; i < recipe.cells; ++i) {
       const int kind = below(12);
-      if (kind == 0) {
+      if (recipe.has_roms && kind < 2) {
+        offer(rom(pick(1 + below(3)), 1 + below(4)));
+      } else if (kind == 0) {
         offer({state()});
         open_states.emplace_back(pool_.back(), std::min(i + below(3), recipe.cells - 1));
       } else if (kind < 4) {
@@ -87,6 +90,15 @@ class RandomCircuit : public Sketch {
   Nets pool_;
 };
 
+/// A target with block RAM that is quick enough for these tests' clocks.
+Target random_target(RandomCircuit& random, int slowest_mhz, int spread_mhz) {
+  Target target{.clock_mhz = static_cast<double>(slowest_mhz + random.below(spread_mhz)),
+                .register_inputs = random.below(5) == 0,
+                .max_block_rams = 100};
+  target.device.block_ram.clock_to_q = 800;
+  return target;
+}
+
 /// The fewest register bits of any schedule with this latency that the recheck accepts.
 std::optional<int> fewest_bits_by_trial(const Circuit& circuit, Target target, int latency) {
   target.latency = latency;
@@ -112,7 +124,8 @@ std::optional<int> fewest_bits_by_trial(const Circuit& circuit, Target target, i
     int first = input != nullptr ? input->arrives_at : 0;
     const int last = input != nullptr ? first : latency - 1;
     circuit.cells[id].for_each_input([&](Net net) {
-      if (circuit.driver[net] < id) first = std::max(first, trial.cell_cycle[circuit.driver[net]]);
+      if (circuit.driver[net] >= id) return;
+      first = std::max(first, trial.cell_cycle[circuit.driver[net]] + circuit.cells[id].lag());
     });
     for (int cycle = first; cycle <= last; ++cycle) {
       trial.cell_cycle[id] = cycle;
@@ -125,11 +138,11 @@ std::optional<int> fewest_bits_by_trial(const Circuit& circuit, Target target, i
 
 TEST_CASE("no schedule has fewer cycles or fewer register bits") {
   int compared = 0;
-  for (unsigned seed = 0; seed < 400; ++seed) {
+  for (unsigned seed = 0; seed < 600; ++seed) {
     CAPTURE(seed);
-    RandomCircuit random(seed, {.cells = 7, .is_exact = true});
+    RandomCircuit random(seed, {.cells = 7, .is_exact = true, .has_roms = seed >= 400});
     const Circuit& circuit = random.circuit;
-    Target target{.clock_mhz = 450.0 + random.below(450), .register_inputs = random.below(6) == 0};
+    Target target = random_target(random, 450, 450);
     target.device.route_per_doubling = 0;  // or the scheduler's bound on fan-out would matter
     const std::optional<int> fewest = fewest_cycles(circuit, target);
     if (!fewest) {
@@ -144,7 +157,7 @@ TEST_CASE("no schedule has fewer cycles or fewer register bits") {
           fewest_bits_by_trial(circuit, target, *target.latency).value_or(-1));
     ++compared;
   }
-  CHECK(compared > 200);
+  CHECK(compared > 330);
 }
 
 TEST_CASE("large circuits pass the recheck, and slacks agree with the schedule") {
@@ -152,9 +165,9 @@ TEST_CASE("large circuits pass the recheck, and slacks agree with the schedule")
   int missed = 0;
   for (unsigned seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
-    RandomCircuit random(seed, {.cells = 10 + static_cast<int>(seed)});
+    RandomCircuit random(seed, {.cells = 10 + static_cast<int>(seed), .has_roms = seed % 3 == 0});
     const Circuit& circuit = random.circuit;
-    Target target{.clock_mhz = 150.0 + random.below(550), .register_inputs = random.below(4) == 0};
+    Target target = random_target(random, 150, 550);
     const std::optional<int> fewest = fewest_cycles(circuit, target);
     const int latency = std::max(3, fewest.value_or(20) + random.below(5) - 1);
     target.latency = latency;
