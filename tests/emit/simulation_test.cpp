@@ -2,6 +2,7 @@
 
 #include "emit/designs.h"
 #include "emit/tools.h"
+#include "rtlgen/netlist/tallies.h"
 
 using namespace rtlgen;
 using namespace rtlgen::testing;
@@ -13,6 +14,24 @@ TEST_CASE("random circuits match the software model in both languages") {
         .valid = seed % 3 != 0, .reset = seed % 4 == 2, .keep_mapping = seed != 3, .vectors = 80};
     Written(random_design(seed, seed % 2 == 1), options).check_all();
   }
+}
+
+TEST_CASE("every tally is defined once, with names that hide no port") {
+  Twin twin("tallies");
+  const auto x = twin.input("i0", {6});
+  twin.label("votes");
+  Twin::Nets votes;
+  for (const netlist::Tally& tally : netlist::tallies()) {
+    const Function vote = Function::from_table(std::span(x).first(tally.inputs), tally.truth);
+    votes.push_back(twin.lut(vote));
+    votes.push_back(twin.lut(~vote));
+  }
+  twin.output("at_least_2_of_3", votes);
+  const Written design(twin.finish(at_mhz(200)), {.vectors = 400});
+  const std::string verilog = design.read("verilog/tallies.v");
+  CHECK(verilog.find("function at_least_2_of_3_1(input i0_1, i1, i2);") != std::string::npos);
+  CHECK(verilog.find("at_least_3_of_4(i0[0], i0[1], i0[2], i0[3])") != std::string::npos);
+  design.check_all();
 }
 
 TEST_CASE("a design of no latency has no clock") {

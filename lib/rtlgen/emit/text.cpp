@@ -3,34 +3,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace rtlgen::emit {
 namespace {
 
 constexpr std::size_t kColumns = 100;
 constexpr int kContinuation = 4;
-
-void append_formula(std::string& text, const netlist::Formula& formula,
-                    const std::vector<std::string>& inputs, const Operators& operators,
-                    bool is_nested) {
-  using Kind = netlist::Formula::Kind;
-  if (formula.operands.empty()) {
-    if (formula.kind == Kind::InvertedInput) text += operators.invert;
-    text += inputs[formula.input];
-    return;
-  }
-  const std::string_view gate = formula.kind == Kind::And  ? operators.conjoin
-                                : formula.kind == Kind::Or ? operators.disjoin
-                                                           : operators.differ;
-  if (is_nested) text += '(';
-  for (std::size_t i = 0; i < formula.operands.size(); ++i) {
-    if (i > 0) text += gate;
-    append_formula(text, *formula.operands[i], inputs, operators, true);
-  }
-  if (is_nested) text += ')';
-}
+/// Large enough for the allocator to hand a freed page straight back to the system.
+constexpr std::size_t kPageSize = 32 << 20;
 
 }  // namespace
+
+void Text::raw(std::string_view text) {
+  if (page_.size() + text.size() > kPageSize) full_pages_.push_back(std::exchange(page_, {}));
+  page_ += text;
+}
+
+std::string Text::take() && {
+  full_pages_.push_back(std::move(page_));
+  std::size_t size = 0;
+  for (const std::string& page : full_pages_) size += page.size();
+  std::string text;
+  text.reserve(size);
+  for (std::string& page : full_pages_) text += std::exchange(page, {});
+  return text;
+}
 
 void Text::line(int indent, std::string_view code) {
   for (std::size_t margin = indent;; margin = indent + kContinuation) {
@@ -39,7 +37,8 @@ void Text::line(int indent, std::string_view code) {
       end = code.rfind(' ', kColumns - margin);
       if (end == std::string_view::npos) end = code.find(' ');
     }
-    text_.append(margin, ' ').append(code.substr(0, end)) += '\n';
+    page_.append(margin, ' ').append(code.substr(0, end));
+    raw("\n");
     if (end == std::string_view::npos) return;
     code.remove_prefix(end + 1);
   }
@@ -47,9 +46,12 @@ void Text::line(int indent, std::string_view code) {
 
 void Text::list(int indent, std::string_view head, const std::vector<std::string>& items,
                 std::string_view separator, std::string_view tail) {
-  const std::string whole =
-      std::string(head).append(join(items, std::string(separator) + " ")).append(tail);
-  if (items.size() == 1 || indent + whole.size() <= kColumns) return line(indent, whole);
+  std::size_t width = indent + head.size() + tail.size();
+  for (const std::string& item : items) width += item.size() + separator.size() + 1;
+  if (items.size() == 1 || width <= kColumns + separator.size() + 1) {
+    return line(indent,
+                std::string(head).append(join(items, std::string(separator) + " ")).append(tail));
+  }
 
   line(indent, head.substr(0, head.find_last_not_of(' ') + 1));
   rows(indent + kContinuation, items, separator, tail);
@@ -79,18 +81,46 @@ void Text::ports(const netlist::Module& module, std::string (*declare)(const net
   auto left = std::ranges::count_if(module.signals, &netlist::Signal::is_port);
   for (const netlist::Signal& port : module.signals) {
     if (!port.is_port()) continue;
-    text_ += declare(port);
-    if (--left > 0) text_ += separator;
-    if (!port.comment.empty()) text_ += fmt::format("  {} {}", marker, port.comment);
-    text_ += '\n';
+    raw(declare(port));
+    if (--left > 0) raw({&separator, 1});
+    if (!port.comment.empty()) raw(fmt::format("  {} {}", marker, port.comment));
+    raw("\n");
   }
 }
 
 std::string spell(const netlist::Formula& formula, const std::vector<std::string>& inputs,
-                  const Operators& operators, bool is_nested) {
+                  const Operators& operators, bool is_nested,
+                  const netlist::Definitions* definitions) {
+  const bool expands = definitions == nullptr && !formula.gates_only.empty();
   std::string text;
-  append_formula(text, formula, inputs, operators, is_nested);
-  return text;
+  for (const char symbol : expands ? formula.gates_only : formula.text) {
+    switch (symbol) {
+      case '~':
+        text += operators.invert;
+        break;
+      case '&':
+        text += operators.conjoin;
+        break;
+      case '|':
+        text += operators.disjoin;
+        break;
+      case '^':
+        text += operators.differ;
+        break;
+      case ',':
+        text += ", ";
+        break;
+      case '(':
+      case ')':
+        text += symbol;
+        break;
+      default:
+        text += definitions != nullptr && netlist::Formula::is_tally(symbol)
+                    ? definitions->at(symbol).name
+                    : inputs[symbol - '0'];
+    }
+  }
+  return is_nested && (expands || formula.is_gate) ? "(" + text + ")" : text;
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {

@@ -12,7 +12,7 @@ namespace rtlgen::emit {
 class Text {
  public:
   /// Appends text as it is.
-  void raw(std::string_view text) { text_ += text; }
+  void raw(std::string_view text);
   /// Appends a line of code. One that is too long goes on over more lines, broken at spaces.
   void line(int indent, std::string_view code);
   /// Appends `head`, the items with `separator` and a space between them, and `tail`: on one line
@@ -30,10 +30,12 @@ class Text {
   void ports(const netlist::Module& module, std::string (*declare)(const netlist::Signal&),
              char separator, std::string_view marker);
 
-  std::string take() && { return std::move(text_); }
+  std::string take() &&;
 
  private:
-  std::string text_;
+  /// One string that grew to the size of a large design would need twice that, as it moved.
+  std::vector<std::string> full_pages_;
+  std::string page_;
 };
 
 /// A language's bitwise operators, with their spaces.
@@ -45,8 +47,10 @@ struct Operators {
 };
 
 /// Writes a formula out. Inner gates get parentheses, and so does the outer one if `is_nested`.
+/// Tallies are called by their names in `definitions`, or spelt as gates if there are none.
 std::string spell(const netlist::Formula& formula, const std::vector<std::string>& inputs,
-                  const Operators& operators, bool is_nested);
+                  const Operators& operators, bool is_nested,
+                  const netlist::Definitions* definitions = nullptr);
 
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 

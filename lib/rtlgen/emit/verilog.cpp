@@ -41,6 +41,7 @@ class Printer {
     text_.raw(fmt::format("module {} (\n", module_.name));
     text_.ports(module_, port_declaration, ',', "//");
     text_.raw(");\n");
+    for (const auto& [symbol, definition] : module_.definitions) print(definition);
     for (const Statement& statement : module_.statements) {
       for_each_read(statement, [&](const Slice& slice) { declare(slice.signal); });
       std::visit([&](const auto& kind) { print(kind); }, statement);
@@ -58,6 +59,15 @@ class Printer {
     text_.line(2, fmt::format("{} {}{};", signal.kind == Signal::Kind::Register ? "reg" : "wire",
                               declarator(signal),
                               signal.initial.empty() ? "" : " = " + literal(signal.initial)));
+  }
+
+  void print(const Definition& definition) {
+    text_.raw("\n");
+    text_.line(
+        2, fmt::format("function {}(input {});", definition.name, join(definition.inputs, ", ")));
+    text_.line(4, fmt::format("{} = {};", definition.name,
+                              spell(*definition.body, definition.inputs, kOperators, false)));
+    text_.line(2, "endfunction");
   }
 
   void print(const Comment& comment) { text_.comment("//", comment); }
@@ -121,7 +131,8 @@ class Printer {
                            ? bits(operand)
                            : fmt::format("{{{}{{{}}}}}", term.width, bits(operand)));
     }
-    return spell(*term.formula, inputs, kOperators, false);
+    return spell(*term.formula, inputs, kOperators, false,
+                 term.width == 1 ? &module_.definitions : nullptr);
   }
 
   [[nodiscard]] std::string bits(const Slice& slice) const {

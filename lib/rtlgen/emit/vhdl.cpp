@@ -43,6 +43,7 @@ class Printer {
     text_.ports(module_, port_declaration, ';', "--");
     text_.raw("  );\nend entity;\n\n");
     text_.raw(fmt::format("architecture rtl of {} is\n", module_.name));
+    for (const auto& [symbol, definition] : module_.definitions) print(definition);
     for (const Signal& signal : module_.signals) {
       if (signal.is_port()) continue;
       const std::string initial =
@@ -58,6 +59,14 @@ class Printer {
   }
 
  private:
+  void print(const Definition& definition) {
+    text_.line(2, fmt::format("function {}({} : std_logic) return std_logic is begin",
+                              definition.name, join(definition.inputs, ", ")));
+    text_.line(4, fmt::format("return {};",
+                              spell(*definition.body, definition.inputs, kOperators, false)));
+    text_.raw("  end function;\n\n");
+  }
+
   void print(const Comment& comment) { text_.comment("--", comment); }
 
   void print(const Assignment& assignment, int indent = 2) {
@@ -114,7 +123,8 @@ class Printer {
               ? bits(operand)
               : fmt::format("std_logic_vector'({} downto 0 => {})", term.width - 1, bits(operand)));
     }
-    return spell(*term.formula, inputs, kOperators, is_nested);
+    return spell(*term.formula, inputs, kOperators, is_nested,
+                 term.width == 1 ? &module_.definitions : nullptr);
   }
 
   /// A slice of one bit is a std_logic.

@@ -1,10 +1,13 @@
 #include "rtlgen/netlist/formula.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
+#include <vector>
 
 #include "rtlgen/circuit/function.h"
+#include "rtlgen/netlist/tallies.h"
 #include "rtlgen/support/error.h"
 
 namespace rtlgen::netlist {
@@ -12,8 +15,18 @@ namespace {
 
 using Truth = std::uint64_t;
 using InputSet = unsigned;
-using Kind = Formula::Kind;
-using FormulaPtr = std::shared_ptr<const Formula>;
+
+enum class Kind : char { Input, InvertedInput, And = '&', Or = '|', Xor = '^' };
+
+struct Node;
+using Tree = std::shared_ptr<Node>;
+
+struct Node {
+  Kind kind = Kind::Input;
+  int input = 0;  // of a gate, the lowest input below it
+  std::vector<Tree> operands;
+  std::string call;  // of a tally that means the same, if there is one
+};
 
 constexpr Truth kTrue = ~Truth{0};
 
@@ -105,39 +118,105 @@ Plan best_plan(Truth truth) {
 }
 
 /// Either operand may be null, and is then left out.
-FormulaPtr gate(Kind kind, const FormulaPtr& a, const FormulaPtr& b) {
+Tree gate(Kind kind, const Tree& a, const Tree& b) {
   if (!a || !b) return a ? a : b;
-  Formula result{kind, std::min(a->input, b->input)};
-  for (const FormulaPtr& side : {a, b}) {
-    if (side->kind == kind) {
+  Node result{kind, std::min(a->input, b->input)};
+  for (const Tree& side : {a, b}) {
+    if (side->kind == kind && side->call.empty()) {
       result.operands.insert(result.operands.end(), side->operands.begin(), side->operands.end());
     } else {
       result.operands.push_back(side);
     }
   }
-  std::ranges::stable_sort(result.operands, {}, &Formula::input);
-  return std::make_shared<const Formula>(std::move(result));
+  std::ranges::stable_sort(result.operands, {}, &Node::input);
+  return std::make_shared<Node>(std::move(result));
+}
+
+std::string literal(int input, bool is_inverted) {
+  return (is_inverted ? "~" : "") + std::to_string(input);
+}
+
+/// The call of a tally that gives `truth`; empty if none does.
+std::string tally_call(Truth truth) {
+  std::array<Truth, kMaxLutInputs> packed{};
+  boost::container::static_vector<int, kMaxLutInputs> inputs;
+  for (InputSet rest = support(truth); rest != 0; rest &= rest - 1) {
+    packed[std::countr_zero(rest)] = input_truth(static_cast<int>(inputs.size()));
+    inputs.push_back(std::countr_zero(rest));
+  }
+  const std::optional<TallyUse> use = find_tally(substitute(truth, packed));
+  if (!use) return {};
+  std::string call = use->is_inverted ? "~" : "";
+  call += static_cast<char>(Formula::kFirstTally + use->tally);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    call += (i == 0 ? '(' : ',') + literal(inputs[i], ((use->inverted_inputs >> i) & 1) != 0);
+  }
+  return call + ')';
+}
+
+void write(std::string& text, const Node& node, bool with_tallies, bool is_nested) {
+  if (with_tallies && !node.call.empty()) {
+    text += node.call;
+  } else if (node.operands.empty()) {
+    text += literal(node.input, node.kind == Kind::InvertedInput);
+  } else {
+    if (is_nested) text += '(';
+    for (std::size_t i = 0; i < node.operands.size(); ++i) {
+      if (i > 0) text += static_cast<char>(node.kind);
+      write(text, *node.operands[i], with_tallies, true);
+    }
+    if (is_nested) text += ')';
+  }
 }
 
 }  // namespace
 
-FormulaPtr FormulaCache::of(Truth truth) {
-  if (const auto found = known_.find(truth); found != known_.end()) return found->second;
-  ensure(truth != 0 && truth != kTrue, "a formula is not constant");
-  return known_.emplace(truth, derive(truth)).first->second;
-}
-
-FormulaPtr FormulaCache::derive(Truth truth) {
-  if (const InputSet inputs = support(truth); std::has_single_bit(inputs)) {
-    const int input = std::countr_zero(inputs);
-    const Kind kind = truth == input_truth(input) ? Kind::Input : Kind::InvertedInput;
-    return std::make_shared<const Formula>(Formula{kind, input});
+/// Remembers only the trees of small functions, which recur and are limited in number.
+class FormulaCache::Trees {
+ public:
+  Tree of(Truth truth) {
+    constexpr int kSmall = 4;
+    if (std::popcount(support(truth)) > kSmall) return derive(truth);
+    Tree& tree = small_[truth];
+    if (!tree) tree = derive(truth);
+    return tree;
   }
-  // A plan's only constants are those that leave their gate's other operand unchanged.
-  const auto part = [&](Truth piece) { return piece == 0 || piece == kTrue ? nullptr : of(piece); };
-  const Plan best = best_plan(truth);
-  return gate(best.join, gate(Kind::And, part(best.select), part(best.chosen)),
-              gate(Kind::And, part(best.rest_select), part(best.rest)));
+
+ private:
+  Tree derive(Truth truth) {
+    if (const InputSet inputs = support(truth); std::has_single_bit(inputs)) {
+      const int input = std::countr_zero(inputs);
+      const Kind kind = truth == input_truth(input) ? Kind::Input : Kind::InvertedInput;
+      return std::make_shared<Node>(Node{kind, input});
+    }
+    // A plan's only constants are those that leave their gate's other operand unchanged.
+    const auto part = [&](Truth piece) {
+      return piece == 0 || piece == kTrue ? nullptr : of(piece);
+    };
+    const Plan best = best_plan(truth);
+    Tree tree = gate(best.join, gate(Kind::And, part(best.select), part(best.chosen)),
+                     gate(Kind::And, part(best.rest_select), part(best.rest)));
+    tree->call = tally_call(truth);
+    return tree;
+  }
+
+  std::unordered_map<Truth, Tree> small_;
+};
+
+FormulaCache::FormulaCache() : trees_(std::make_unique<Trees>()) {}
+FormulaCache::~FormulaCache() = default;
+
+std::shared_ptr<const Formula> FormulaCache::of(Truth truth) {
+  ensure(truth != 0 && truth != kTrue, "a formula is not constant");
+  std::shared_ptr<const Formula>& known = known_[truth];
+  if (known) return known;
+  const Tree tree = trees_->of(truth);
+  Formula formula{.text = "", .is_gate = !tree->operands.empty() && tree->call.empty()};
+  write(formula.text, *tree, true, false);
+  if (std::ranges::any_of(formula.text, Formula::is_tally)) {
+    write(formula.gates_only, *tree, false, false);
+  }
+  return known = std::make_shared<const Formula>(std::move(formula));
 }
 
 }  // namespace rtlgen::netlist

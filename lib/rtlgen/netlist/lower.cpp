@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "rtlgen/netlist/definitions.h"
 #include "rtlgen/netlist/grouping.h"
 #include "rtlgen/netlist/names.h"
 #include "rtlgen/netlist/roms.h"
@@ -67,6 +68,7 @@ class Lowering {
     }
     add_outputs();
     gather_unused_bits(module_, names_);
+    define_tallies(module_, names_, formulas_);
     return std::move(module_);
   }
 

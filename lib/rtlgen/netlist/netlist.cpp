@@ -26,24 +26,30 @@ Term constant_term(std::string digits) {
   return {width, std::move(digits)};
 }
 
-void for_each_read(const Statement& statement, const std::function<void(const Slice&)>& visit) {
+void for_each_term(const Statement& statement, const std::function<void(const Term&)>& visit) {
   const auto visit_value = [&](const Assignment& assignment) {
-    for (const Term& term : assignment.value) {
-      for (const Slice& operand : term.operands) visit(operand);
-    }
+    for (const Term& term : assignment.value) visit(term);
   };
   if (const auto* assignment = std::get_if<Assignment>(&statement)) {
     visit_value(*assignment);
   } else if (const auto* process = std::get_if<Process>(&statement)) {
+    for (const Assignment& load : process->assignments) visit_value(load);
+  }
+}
+
+void for_each_read(const Statement& statement, const std::function<void(const Slice&)>& visit) {
+  if (const auto* process = std::get_if<Process>(&statement)) {
     visit({process->clock});
     if (process->reset) visit({*process->reset});
     if (process->enable) visit({*process->enable});
-    for (const Assignment& load : process->assignments) visit_value(load);
   } else if (const auto* instance = std::get_if<Instance>(&statement)) {
     for (const auto& connection : instance->connections) {
       if (!connection.is_output) visit(connection.slice);
     }
   }
+  for_each_term(statement, [&](const Term& term) {
+    for (const Slice& operand : term.operands) visit(operand);
+  });
 }
 
 }  // namespace rtlgen::netlist

@@ -3,6 +3,7 @@
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -89,11 +90,21 @@ struct Comment {
 
 using Statement = std::variant<Comment, Assignment, Process, Instance>;
 
+/// A tally as a module defines it.
+struct Definition {
+  std::string name;
+  std::vector<std::string> inputs;
+  std::shared_ptr<const Formula> body;
+};
+/// By the symbol that stands for each in formulas.
+using Definitions = std::map<char, Definition>;
+
 struct Module {
   std::string name;
   std::vector<std::string> description;  // lines of comment
   std::string package;                   // where its array types are declared, if it has any
   std::vector<Signal> signals;           // ports are declared in this order
+  Definitions definitions;               // of the tallies that terms of one bit call
   std::vector<Statement> statements;     // a wire is driven before it is read
 
   /// Appends a signal and returns all its bits, or those of its first element.
@@ -104,6 +115,7 @@ struct Module {
 Term term_of(Slice slice);
 Term constant_term(std::string digits);
 
+void for_each_term(const Statement& statement, const std::function<void(const Term&)>& visit);
 void for_each_read(const Statement& statement, const std::function<void(const Slice&)>& visit);
 
 /// The modules that the top one instantiates are named after it, with these endings.
