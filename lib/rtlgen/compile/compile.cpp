@@ -33,18 +33,18 @@ int budget_of(const Target& target) {
 }
 
 /// A slower clock, in whole MHz and within about 1% of the fastest, at which the budget is met.
-std::optional<double> nearest_clock(Search& search, Target target) {
-  const auto is_met_at = [&](double mhz) {
+std::optional<int> nearest_clock(Search& search, Target target) {
+  const auto is_met_at = [&](int mhz) {
     target.clock_mhz = mhz;
     search.retarget(target);
     return search.fastest().meets(budget_of(target));
   };
-  double too_fast = target.clock_mhz;
-  double works = std::floor(too_fast / 2);
-  for (; works >= 1 && !is_met_at(works); works = std::floor(works / 2)) too_fast = works;
-  if (works < 1) return std::nullopt;
-  while (too_fast - works > std::max(2.0, works / 100)) {
-    const double middle = std::floor((works + too_fast) / 2);
+  int too_fast = static_cast<int>(std::ceil(target.clock_mhz));
+  int works = too_fast / 2;
+  for (; works > 0 && !is_met_at(works); works /= 2) too_fast = works;
+  if (works == 0) return std::nullopt;
+  while (too_fast - works > std::max(1, works / 100)) {
+    const int middle = (works + too_fast) / 2;
     (is_met_at(middle) ? works : too_fast) = middle;
   }
   return works;
@@ -57,7 +57,7 @@ UserError explain(Search& search, const Target& target, const Mapping& nearest) 
     changes = fmt::format("{} = {}", target.latency ? "latency" : "max_latency", *nearest.latency);
   }
   if (const auto mhz = nearest_clock(search, target)) {
-    changes += fmt::format("{}clock_mhz = {:g}", changes.empty() ? "" : ", or ", *mhz);
+    changes += fmt::format("{}clock_mhz = {}", changes.empty() ? "" : ", or ", *mhz);
   }
   if (changes.empty()) return miss;
   return {miss.location(), fmt::format("{}\n  This would work: {}.", miss.message(), changes)};

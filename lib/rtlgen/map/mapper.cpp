@@ -44,9 +44,15 @@ class Lowering {
       const cell::Input input{port.type.width, port.cycle.value_or(0), port.is_parameter};
       keep({logic_.add(input), port.type.is_signed});
     }
-    for (const NodeId id : survey_.order) {
-      enter(id);
-      if (demand().is_live()) std::visit([&](const auto& op) { lower(op); }, node().op);
+    for (const std::vector<NodeId>& level : survey_.levels) {
+      for (const NodeId id : level) {
+        enter(id);
+        if (demand().is_live()) std::visit([&](const auto& op) { lower(op); }, node().op);
+      }
+      for (const NodeId id : level) {
+        enter(id);
+        if (heaps_.contains(id) && !survey_.joins_reader[id]) add_up(heaps_.extract(id).mapped());
+      }
     }
     for (const auto& [state, first_cell] : states_) {
       const NodeId next = graph_[state].next.value();
@@ -90,12 +96,17 @@ class Lowering {
   }
   void keep(const Bit& bit) { keep(Word{{bit}}); }
 
+  [[nodiscard]] bool clips(const Heap& heap) const {
+    return demand().overflow && !heap.range().is_signed();
+  }
+
   void keep(Heap heap) {
-    const bool clips = demand().overflow && !heap.range().is_signed();
-    if (survey_.joins_reader[id_]) {
-      if (clips) heap.clip(logic_, demand().low_bits);
-      heaps_[id_] = std::move(heap);
-    } else if (clips) {
+    if (survey_.joins_reader[id_] && clips(heap)) heap.clip(logic_, demand().low_bits);
+    heaps_[id_] = std::move(heap);
+  }
+
+  void add_up(const Heap& heap) {
+    if (clips(heap)) {
       keep(Word{heap.sum_with_overflow(shop(), demand().low_bits)});
     } else {
       const bool is_whole = width() == node().range.width();

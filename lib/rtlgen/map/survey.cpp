@@ -1,7 +1,6 @@
 #include "rtlgen/map/survey.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace rtlgen::map {
 namespace {
@@ -18,10 +17,9 @@ bool takes_heap(const Node& node, std::size_t operand) {
 
 }  // namespace
 
-Survey::Survey(const Graph& graph)
-    : demand(demands(graph)), order(graph.size()), joins_reader(graph.size()) {
+Survey::Survey(const Graph& graph) : demand(demands(graph)), joins_reader(graph.size()) {
   const std::vector<int> readers = live_readers(graph);
-  std::vector<int> level(graph.size());
+  std::vector<std::size_t> level(graph.size());
   for (NodeId id = 0; id < graph.size(); ++id) {
     if (readers[id] == 0) continue;
     const Node& node = graph[id];
@@ -31,6 +29,8 @@ Survey::Survey(const Graph& graph)
       joins_reader[operand] =
           readers[operand] == 1 && makes_heap(graph[operand]) && takes_heap(node, i);
     }
+    levels.resize(std::max(levels.size(), level[id] + 1));
+    levels[level[id]].push_back(id);
     if (const auto test = test_of(graph, node)) {
       ++compared_with[node.operands[test->operand]][test->threshold];
     } else if (const auto* forest = node.as<op::Trees>()) {
@@ -45,8 +45,6 @@ Survey::Survey(const Graph& graph)
     const bool adds = makes_heap(graph[id]) || graph[id].as<op::Less>() != nullptr;
     heap_count += adds && !joins_reader[id] ? 1 : 0;
   }
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](NodeId id) { return level[id]; });
 }
 
 std::optional<Test> test_of(const Graph& graph, const Node& node) {

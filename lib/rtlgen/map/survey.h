@@ -14,8 +14,9 @@ struct Survey {
   explicit Survey(const Graph& graph);
 
   std::vector<Demand> demand;
-  /// Level by level, so that a net has most of its loads by the time an adder is timed against it.
-  std::vector<NodeId> order;
+  /// The nodes by their distance from the inputs. Mapped in this order, a net has most of its loads
+  /// by the time an adder is timed against it.
+  std::vector<std::vector<NodeId>> levels;
   /// The sums whose bits go straight into the heap of their one reader.
   std::vector<bool> joins_reader;
   int heap_count = 0;

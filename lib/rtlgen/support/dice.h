@@ -8,8 +8,10 @@
 namespace rtlgen {
 
 /// Chance for the searches. Unlike the standard distributions, it rolls the same everywhere.
-class Dice {  // NOLINT(*-random-generator-seed): the same design must give the same bytes
+class Dice {
  public:
+  explicit Dice(std::uint64_t seed = 0) : engine_(seed) {}
+
   /// From 0 to limit - 1.
   template <std::integral Whole>
   Whole below(Whole limit) {
@@ -19,7 +21,7 @@ class Dice {  // NOLINT(*-random-generator-seed): the same design must give the 
   const auto& pick(const auto& items) { return items[below(std::size(items))]; }
 
  private:
-  std::minstd_rand engine_;
+  std::mt19937_64 engine_;
 };
 
 }  // namespace rtlgen

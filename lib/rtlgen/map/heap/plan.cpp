@@ -58,9 +58,9 @@ double outlook(const Reduction& heap, const Clock& clock, Price price) {
 }
 
 /// A beam search over sequences of passes.
-std::vector<Pass> best_passes(const HeapShape& shape, const Clock& clock, Price price) {
+std::vector<Pass> best_passes(const HeapShape& shape, const Clock& clock, Price price,
+                              std::size_t beam_width) {
   std::vector<Candidate> beam{{Reduction(shape, clock, nullptr)}};
-  const std::size_t beam_width = std::clamp(3000 / (beam[0].heap.dot_count() + 1), 2, 6);
   std::vector<Pass> best;
   double best_cost = std::numeric_limits<double>::infinity();
   const auto try_to_finish = [&](const Candidate& candidate) {
@@ -103,9 +103,12 @@ const HeapPlan& HeapPlanner::plan(const HeapShape& shape, Price price) {
   HeapPlan& plan = place->second;
   if (!is_new) return plan;
   Reduction heap(shape, clock_, &plan.adders);
-  const int tries = std::min(1500, 400'000 / (heap.dot_count() + 1)) * 4 / std::max(4, heap_count_);
-  for (const Pass& pass : refine(shape, clock_, best_passes(shape, clock_, price), price, tries))
+  const int work = std::min(1500, 400'000 / (heap.dot_count() + 1)) * 4 / std::max(4, heap_count_);
+  const int beam_width = std::clamp(work / 75, heap.dot_count() > 1000 ? 2 : 5, 20);
+  for (const Pass& pass :
+       refine(shape, clock_, best_passes(shape, clock_, price, beam_width), price, work)) {
     heap.run(pass);
+  }
   ensure(heap.finish(), "the passes leave no more than one chain can add");
   for (const auto& column : heap.columns()) {
     plan.result.push_back(column.empty() ? std::nullopt : std::optional(column[0].id));

@@ -55,7 +55,8 @@ std::vector<Pass> refine(const HeapShape& shape, const Clock& clock, std::vector
                          Price price, int tries) {
   Trial best{std::move(passes), {Reduction(shape, clock, nullptr)}};
   best.complete(price);
-  for (Dice dice; tries > 0 && !best.passes.empty(); --tries) {
+  // Each price rolls its own dice, so that a near miss gets another chance at the next.
+  for (Dice dice(static_cast<std::uint64_t>(price)); tries > 0 && !best.passes.empty(); --tries) {
     const auto index = dice.below(std::ssize(best.passes));
     Trial trial{best.passes, {best.stages[index]}};
     trial.passes.erase(trial.passes.begin(), trial.passes.begin() + index);

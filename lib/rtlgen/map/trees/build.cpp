@@ -43,8 +43,11 @@ class NetworkBuilder {
     const std::vector<Bit> address = operands(lookup.inputs, lookup.room());
     int weight = 0;
     for (const std::uint64_t column : lookup.columns()) {
-      const Function bit = simplest_function(inputs, column, lookup.care);
-      heap_.add(logic_.apply(bit.truth_over(inputs), address), weight++);
+      const Function function = simplest_function(inputs, column, lookup.care);
+      const Bit bit = logic_.apply(function.truth_over(inputs), address);
+      // Its loads slow the tests, which other outputs share, so they count from now on.
+      logic_.settle(bit);
+      heap_.add(bit, weight++);
     }
     heap_.add(Integer(lookup.least()));
   }
