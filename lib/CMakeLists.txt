@@ -20,6 +20,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS rtlgen/*.cpp)
 add_library(rtlgen ${sources})
 add_library(rtlgen::rtlgen ALIAS rtlgen)
 target_compile_features(rtlgen PUBLIC cxx_std_20)
+target_precompile_headers(rtlgen PRIVATE precompiled.h)
 target_compile_definitions(rtlgen PRIVATE RTLGEN_VERSION="${PROJECT_VERSION}")
 target_include_directories(rtlgen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                                   PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
