@@ -31,3 +31,6 @@ target_link_libraries(test_tau PRIVATE tau_bdt_design)
 
 add_test(NAME tau_training COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/models/train_test.sh $<TARGET_FILE:rtlgen_cli>)
 set_tests_properties(tau_training PROPERTIES SKIP_RETURN_CODE 77)
+
+add_test(NAME benchmark COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/benchmark/benchmark_test.py)
+set_tests_properties(benchmark PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tools)

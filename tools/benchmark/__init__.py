@@ -1,0 +1,1 @@
+"""Measures rtlgen beside other generators. docs/benchmarks.md gives the method."""

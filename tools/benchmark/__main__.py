@@ -1,0 +1,114 @@
+"""Measures rtlgen beside conifer and plain Verilog, and prints Markdown tables."""
+
+import argparse
+import math
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from . import catalogue, comparison, speed
+from .generator import Rtlgen
+from .markdown import table
+from .synthesis import make_meter
+from .workspace import ROOT, BenchmarkError, Workspace
+
+Case = tuple[str, Path]  # a name and a config
+Outcome = TypeVar("Outcome")
+
+OWN = "own"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tools/benchmark/run", description=__doc__)
+    add = parser.add_argument
+    add(
+        "cases",
+        nargs="*",
+        default=[OWN],
+        metavar="CASE",
+        help=f"a folder with a design.toml, a folder of such folders, '{OWN}' (the default) for "
+        f"the benchmark's own cases, or one of them: {', '.join(catalogue.NAMES)}",
+    )
+    add("--speed", action="store_true", help="time rtlgen, and synthesise nothing")
+    add("--stock", action="store_true", help="also count rtlgen's LUTs under stock synth_xilinx")
+    add("--clock", type=float, action="append", metavar="MHZ", help="default: 160, 240 and 320")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="passed on to rtlgen")
+    add("--rtlgen", type=Path, default=ROOT / "build/rtlgen", help="default: build/rtlgen")
+    add("--jobs", type=int, default=os.cpu_count() or 1, help="cases at a time; default: the cores")
+    add(
+        "--peer-leaves",
+        type=int,
+        default=1600,
+        metavar="N",
+        help="build no peer that has more leaves than this; default: %(default)s",
+    )
+    arguments = parser.parse_args()
+    if arguments.speed and (arguments.clock or arguments.stock):
+        parser.error("--speed takes each config's own clock, and no --clock or --stock")
+    arguments.clock = arguments.clock or [160.0, 240.0, 320.0]
+    if not all(0 < number < math.inf for number in (*arguments.clock, arguments.jobs)):
+        parser.error("--clock and --jobs must be positive")
+    if not arguments.rtlgen.is_file():
+        parser.error(f"there is no program at {arguments.rtlgen}: run tools/demo to build it")
+    return arguments
+
+
+def find_cases(word: str, own_names: list[str], workspace: Workspace) -> list[Case]:
+    if word == OWN or word in catalogue.NAMES:
+        names = own_names if word == OWN else [word]
+        return [(name, catalogue.config_of(name, workspace)) for name in names]
+    folder = Path(word).resolve()
+    configs = list(folder.glob("design.toml")) or sorted(folder.glob("*/design.toml"))
+    if not configs:
+        raise BenchmarkError(f"'{word}' is no case that --help lists, and holds no design.toml")
+    return [(config.parent.name, config) for config in configs]
+
+
+def survivors(
+    measure: Callable[[str, Path], Outcome], cases: list[Case], jobs: int
+) -> list[Outcome]:
+    """A case that fails is reported and left out, and the others go on."""
+
+    def attempt(case: Case) -> Outcome | None:
+        print(f"measuring {case[0]}", file=sys.stderr)
+        try:
+            return measure(*case)
+        except BenchmarkError as error:
+            print(f"error: {case[0]}: {error}", file=sys.stderr)
+            return None
+
+    with ThreadPoolExecutor(jobs) as pool:
+        return [outcome for outcome in pool.map(attempt, cases) if outcome]
+
+
+def benchmark(arguments: argparse.Namespace) -> bool:
+    """Returns whether every design was right and rtlgen met every clock."""
+    workspace = Workspace(Path(os.environ["RTLGEN_BENCHMARK_DIR"]))  # set by ./run
+    rtlgen = Rtlgen(arguments.rtlgen.resolve(), arguments.set)
+    own_names = catalogue.NAMES if arguments.speed else catalogue.COMPARED
+    cases = [case for word in arguments.cases for case in find_cases(word, own_names, workspace)]
+
+    if arguments.speed:
+        rows = survivors(lambda name, config: speed.measure(rtlgen, name, config), cases, jobs=1)
+        if rows:
+            print(table(rows))
+        return len(rows) == len(cases)
+
+    contest = comparison.Comparison(
+        rtlgen, make_meter(workspace), arguments.clock, arguments.peer_leaves, arguments.stock
+    )
+    by_case = survivors(contest.measure, cases, arguments.jobs)
+    results = [result for results in by_case for result in results]
+    if results:
+        print(comparison.tables(results))
+    return len(by_case) == len(cases) and not any(result.misses_clock for result in results)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(0 if benchmark(parse_arguments()) else 1)
+    except BenchmarkError as error:
+        sys.exit(f"error: {error}")
