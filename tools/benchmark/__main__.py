@@ -38,13 +38,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="passed on to rtlgen")
     add("--rtlgen", type=Path, default=ROOT / "build/rtlgen", help="default: build/rtlgen")
     add("--jobs", type=int, default=os.cpu_count() or 1, help="cases at a time; default: the cores")
-    add(
-        "--peer-leaves",
-        type=int,
-        default=1600,
-        metavar="N",
-        help="build no peer that has more leaves than this; default: %(default)s",
-    )
+    for peer, default in (("plain", 1600), ("conifer", 1000)):
+        description = f"leave this peer out if it has more than N leaves; default: {default}"
+        add(f"--{peer}-leaves", type=int, default=default, metavar="N", help=description)
     arguments = parser.parse_args()
     if arguments.speed and (arguments.clock or arguments.stock):
         parser.error("--speed takes each config's own clock, and no --clock or --stock")
@@ -98,7 +94,12 @@ def benchmark(arguments: argparse.Namespace) -> bool:
         return len(rows) == len(cases)
 
     contest = comparison.Comparison(
-        rtlgen, make_meter(workspace), arguments.clock, arguments.peer_leaves, arguments.stock
+        rtlgen,
+        make_meter(workspace),
+        arguments.clock,
+        arguments.plain_leaves,
+        arguments.conifer_leaves,
+        arguments.stock,
     )
     by_case = survivors(contest.measure, cases, arguments.jobs)
     results = [result for results in by_case for result in results]

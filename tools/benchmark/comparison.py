@@ -70,7 +70,8 @@ class Comparison:
     rtlgen: Rtlgen
     meter: Meter
     clocks_mhz: list[float]
-    peer_leaves: int
+    plain_leaves: int
+    conifer_leaves: int
     with_stock: bool
 
     def measure(self, case: str, config: Path) -> list[Result]:
@@ -98,9 +99,9 @@ class Comparison:
             return self.meter.measure(design)
 
         peers = {}
-        if sum(len(leaves(tree)) for tree in forest.all_trees) <= self.peer_leaves:
+        if sum(len(leaves(tree)) for tree in forest.all_trees) <= self.plain_leaves:
             peers[PLAIN] = plain_verilog.explore(forest, self.clocks_mhz, measure)
-        if conifer_vhdl.padded_leaves(forest) <= self.peer_leaves:
+        if conifer_vhdl.padded_leaves(forest) <= self.conifer_leaves:
             peers[CONIFER] = [measure(conifer_vhdl.write(forest, self.meter.workspace))]
         return peers
 
