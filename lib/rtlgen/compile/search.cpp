@@ -71,13 +71,25 @@ std::vector<Picoseconds> Search::node_slacks(const Mapping& mapping, int latency
   return least;
 }
 
+/// A mapping that meets `latency` at whatever size. The highest price is not always the fastest, so
+/// after a near miss, which may be late by a whole adder and its registers, others are tried.
+std::optional<Mapping> Search::any_within(Candidate& candidate, int latency) {
+  if (candidate.small.meets(latency)) return candidate.small;
+  if (candidate.fast.meets(latency)) return candidate.fast;
+  const Picoseconds near_miss = 3 * target_.device.route(1);
+  if (std::ranges::min(node_slacks(candidate.fast, latency)) < -near_miss) return std::nullopt;
+  for (const double price_per_site : {16.0, 4.0, 2.0, 1.0}) {
+    const map::Price price = std::min(price_per_site * candidate.small.sites, kGreatestPrice);
+    Mapping mapping = attempt(candidate, std::vector(candidate.fast.prices.size(), price));
+    if (mapping.meets(latency)) return mapping;
+  }
+  return std::nullopt;
+}
+
 /// Raises the price of every late node, step by step, until none is late.
 std::optional<Mapping> Search::speed_up(Candidate& candidate, int latency) {
-  const bool known_possible = candidate.fast.meets(latency) || candidate.small.meets(latency);
-  const Picoseconds near_miss = target_.device.route(1);
-  if (!known_possible && std::ranges::min(node_slacks(candidate.fast, latency)) < -near_miss) {
-    return std::nullopt;
-  }
+  std::optional<Mapping> fallback = any_within(candidate, latency);
+  if (!fallback) return std::nullopt;
   constexpr int kMostSteps = 14;
   Mapping mapping = candidate.small;
   for (int step = 0; step < kMostSteps && !mapping.meets(latency); ++step) {
@@ -93,7 +105,7 @@ std::optional<Mapping> Search::speed_up(Candidate& candidate, int latency) {
     mapping = attempt(candidate, std::move(prices));
   }
   if (mapping.meets(latency)) return mapping;
-  return known_possible ? std::optional(candidate.fast) : std::nullopt;
+  return fallback;
 }
 
 /// Lowers prices again where the cycles allow, starting with the nodes that have the most to shed.

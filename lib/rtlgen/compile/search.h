@@ -50,6 +50,7 @@ class Search {
 
   Mapping attempt(Candidate& candidate, std::vector<map::Price> prices);
   [[nodiscard]] std::vector<Picoseconds> node_slacks(const Mapping& mapping, int latency) const;
+  std::optional<Mapping> any_within(Candidate& candidate, int latency);
   std::optional<Mapping> speed_up(Candidate& candidate, int latency);
   Mapping slim_down(Candidate& candidate, Mapping mapping, int latency);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "rtlgen/device/target.h"
@@ -21,7 +22,10 @@ inline double cost_of(double sites, Time time, Price price) {
 class Clock {
  public:
   explicit Clock(const Target& target)
-      : device_(target.device), period_(target.latency == 0 ? kUnclocked : target.period()) {}
+      : device_(target.device), period_(target.latency == 0 ? kUnclocked : target.period()) {
+    for (int fanout = 0; fanout < std::ssize(routes_); ++fanout)
+      routes_[fanout] = device_.route(fanout);
+  }
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] bool has_registers() const { return period_ != kUnclocked; }
@@ -36,7 +40,9 @@ class Clock {
     return (ready + delay <= end(now) ? ready : start(now + 1)) + delay;
   }
   /// The delay into and through a LUT.
-  [[nodiscard]] Time lut(int fanout) const { return device_.route(fanout) + device_.lut; }
+  [[nodiscard]] Time lut(int fanout) const {
+    return (fanout < std::ssize(routes_) ? routes_[fanout] : device_.route(fanout)) + device_.lut;
+  }
   /// The most positions that a carry chain can have and still fit one cycle.
   [[nodiscard]] int longest_chain() const {
     constexpr int kBusyFanout = 16;
@@ -50,6 +56,7 @@ class Clock {
 
   Device device_;
   Time period_;
+  std::array<Picoseconds, 64> routes_{};  // by fan-out, since planning asks millions of times
 };
 
 }  // namespace rtlgen::map

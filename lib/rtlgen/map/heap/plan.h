@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
 #include <map>
 #include <optional>
@@ -34,8 +35,8 @@ struct Adder {
   int column = 0;
   bool on_chain = true;
   bool carry_in = false;
-  std::vector<Position> positions;  // a counter has one, with only `counted`
-  std::vector<DotId> outputs;
+  boost::container::small_vector<Position, 2> positions;  // a counter has one, with only `counted`
+  boost::container::small_vector<DotId, 20> outputs;
 };
 
 struct HeapShape {

@@ -229,7 +229,7 @@ class Reduction::Sweep {
   Reduction& heap_;
   const Clock& clock_;
   const Pass& pass_;
-  std::vector<std::vector<Dot>> made_;
+  std::vector<boost::container::small_vector<Dot, 8>> made_;
   std::vector<OpenChain> open_;
   int column_ = 0;
   int chains_left_ = 0;
