@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "rtlgen/emit/text.h"
 
 namespace rtlgen::emit {
 namespace {
+
+/// Yosys takes time that grows with the square of the length of one `initial` block.
+constexpr std::size_t kWordsPerInitial = 64;
 
 std::string summary(const netlist::RomModule& module) {
   return fmt::format("A {} x {} table for block RAM. The data comes one clock after its address.",
@@ -16,10 +21,6 @@ std::string summary(const netlist::RomModule& module) {
 
 std::string verilog_rom(const netlist::RomModule& module, bool keep_mapping) {
   const int width = module.rom->width();
-  std::vector<std::string> words;
-  for (std::size_t address = 0; address < module.depth(); ++address) {
-    words.push_back(fmt::format("words[{}] = {}'b{}", address, width, module.digits(address)));
-  }
   Text text;
   text.raw(fmt::format(R"(// {0}
 {1}module {2} (
@@ -30,12 +31,20 @@ std::string verilog_rom(const netlist::RomModule& module, bool keep_mapping) {
   (* rom_style = "block" *) reg [{4}:0] words [0:{5}];
   always @(posedge clk) data <= words[address];
 
-  initial begin
 )",
                        summary(module), keep_mapping ? "(* keep_hierarchy = \"yes\" *)\n" : "",
                        module.name, module.rom->address_bits() - 1, width - 1, module.depth() - 1));
-  text.rows(4, words, ";", ";");
-  text.raw("  end\nendmodule\n");
+  for (std::size_t address = 0; address < module.depth();) {
+    const std::size_t end = std::min(address + kWordsPerInitial, module.depth());
+    std::vector<std::string> words;
+    for (; address < end; ++address) {
+      words.push_back(fmt::format("words[{}] = {}'b{}", address, width, module.digits(address)));
+    }
+    text.line(2, "initial begin");
+    text.rows(4, words, ";", ";");
+    text.line(2, "end");
+  }
+  text.raw("endmodule\n");
   return std::move(text).take();
 }
 
