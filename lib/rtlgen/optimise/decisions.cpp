@@ -74,11 +74,12 @@ class Shrinker {
     Range total;
     for (const DecisionTree& tree : trees_) add_leaves(total, tree, +1);
     // Later trees have the smallest leaves, so they are the likeliest not to matter.
-    for (auto tree = trees_.rbegin(); tree != trees_.rend(); ++tree) {
-      add_leaves(total, *tree, -1);
+    for (std::size_t i = trees_.size(); i-- > 0;) {
+      DecisionTree& tree = trees_[i];
+      add_leaves(total, tree, -1);
       others_ = total;
-      shrink(*tree);
-      add_leaves(total, *tree, +1);
+      shrink(tree);
+      add_leaves(total, tree, +1);
     }
     divide_out_factor();
     return has_gained_;
