@@ -69,12 +69,15 @@ void print_summary(const Design& design) {
   const Schedule& schedule = design.schedule;
   const Target& target = design.target;
   const int luts = lut_sites(design.circuit, target.device, schedule.cell_cycle).sites;
+  const int rams = block_rams(design.circuit, target.device);
   std::cout << fmt::format("{}: latency {} cycle{} at {:g} MHz on {}\n", top_name(design.graph),
                            schedule.latency, schedule.latency == 1 ? "" : "s", target.clock_mhz,
                            target.device.name)
-            << fmt::format("estimates: {} LUTs, {} register bits, period {:.2f} ns of {:.2f} ns\n",
-                           luts, schedule.register_bits, nanoseconds(schedule.period),
-                           nanoseconds(target.period()));
+            << fmt::format(
+                   "estimates: {} LUTs, {}{} register bits, period {:.2f} ns of {:.2f} ns\n", luts,
+                   rams > 0 ? fmt::format("{} block RAM{}, ", rams, rams == 1 ? "" : "s") : "",
+                   schedule.register_bits, nanoseconds(schedule.period),
+                   nanoseconds(target.period()));
   if (schedule.period <= target.period()) return;
   // Only latency = 0 gets here: any other design that misses its clock is refused.
   std::cerr << fmt::format(

@@ -8,6 +8,7 @@
 #include "rtlgen/graph/ranges.h"
 #include "rtlgen/graph/rebuilder.h"
 #include "rtlgen/optimise/demand.h"
+#include "rtlgen/support/division.h"
 
 namespace rtlgen {
 namespace {
@@ -33,10 +34,6 @@ std::vector<Integer> attributes(const Op& op) {
     list.push_back(table->first);
   }
   return list;
-}
-
-Integer divide_rounding_up(const Integer& dividend, const Integer& positive_divisor) {
-  return dividend / positive_divisor + (dividend % positive_divisor > 0 ? 1 : 0);
 }
 
 /// Adds nodes to a graph, each in its simplest form and only once.
@@ -180,7 +177,7 @@ class Simplifier {
       if (const auto* shift = node.as<op::ShiftRight>()) {
         bound.threshold *= power_of_two(shift->bits);
       } else if (sum != nullptr && sum->weights.size() == 1 && sum->weights[0] > 0) {
-        bound.threshold = divide_rounding_up(bound.threshold - sum->offset, sum->weights[0]);
+        bound.threshold = divide_up(bound.threshold - sum->offset, sum->weights[0]);
       } else if (!is_one_of<op::Min, op::Max>(node.op) || !is_constant(node.operands[1])) {
         return bound;
       }

@@ -11,8 +11,8 @@ Integer Random::within(const Range& range, const Integer& anchor, int bits) {
   const Integer lo = std::max(range.lo, centre - reach);
   const Integer count = std::min(range.hi, centre + reach) - lo + 1;
   // Sixteen spare bits make the remainder as good as uniform.
-  Integer draw = engine_();
-  for (int drawn = 64; drawn < bits + 17; drawn += 64) draw = (draw << 64U) + engine_();
+  Integer draw = word();
+  for (int drawn = 64; drawn < bits + 17; drawn += 64) draw = (draw << 64U) + word();
   return lo + draw % count;
 }
 
