@@ -203,7 +203,7 @@ TEST_CASE("mistakes with ports, registers and sub-blocks name their cause and li
   Builder b("t");
   const Signal x = b.input_array("x", "u8", {1}, {}, {"first.cpp", 4})[0];
   CHECK_REFUSED(b.output("x_0", x), "there is already a port called 'x_0', from first.cpp:4");
-  CHECK_REFUSED(b.input("late", "u1", {.arrives_at = -1}), "the cycle of 'late' must be from 0 to 4096, not -1");
+  CHECK_REFUSED(b.input("late", "u1", {.arrives_at = -1}), "the cycle of 'late' must be from 0 to 1024, not -1");
   CHECK_REFUSED(b.output("y", x + 1, {.type = "u8"}), "the value (1 to 256) does not fit output 'y', which is u8 (0 to 255); saturate or wrap it");
   CHECK_REFUSED(b.output("z", x * 0.5, {.type = "u8"}), "the value (0 to 127.5) has steps of 0.5, but output 'z' has steps of 1; round it first");
   CHECK_REFUSED(b.reg("idle", "u1"); (void)b.finish(), "register 'idle' is never given its next value");

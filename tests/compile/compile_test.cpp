@@ -82,6 +82,39 @@ TEST_CASE("both changes that an impossible budget suggests do work") {
   CHECK(!error_from(graph, {.clock_mhz = mhz * 1.15, .max_latency = 1}).empty());
 }
 
+TEST_CASE("a missed ready_at gets the cycle that would work") {
+  const auto late_sum = [](int ready_at) {
+    Builder b("late");
+    b.output("y", b.input("a", "u8", {.arrives_at = 3}) + 1, {.ready_at = ready_at});
+    return b.finish();
+  };
+  CHECK(error_from(late_sum(2), {.clock_mhz = 200, .max_latency = 3})
+            .ends_with("This would work: ready_at = 4 for 'y' and max_latency = 4."));
+  CHECK(error_from(late_sum(4), {.clock_mhz = 200, .max_latency = 4}).empty());
+}
+
+TEST_CASE("a design past the limits on latency or size is refused") {
+  Builder slow("slow");
+  slow.output("y", slow.input("a", "u8", {.arrives_at = kMaxLatency}) + 1);
+  CHECK(error_from(slow.finish(), {.clock_mhz = 200}) ==
+        "'slow' needs 1025 cycles at 200 MHz, and the limit is 1024");
+
+  Builder huge("huge");
+  huge.output("y", huge.input("a", "u2048") * huge.input("b", "u2048"));
+  CHECK(error_from(huge.finish(), {.clock_mhz = 200}).find("4194304 of them in 'y'") !=
+        std::string::npos);
+}
+
+TEST_CASE("chains are cut short enough for inputs that have many loads") {
+  Builder product("product");
+  product.output("y", product.input("a", "s40") * product.input("b", "u40"));
+  Builder offsets("offsets");
+  offsets.output("y", offsets.input_array("a", "u64", {60}) + offsets.input("b", "u64"));
+  for (const Graph& graph : {product.finish(), offsets.finish()}) {
+    CHECK(compile(graph, {.clock_mhz = 500}).schedule.period <= 2000);
+  }
+}
+
 TEST_CASE("every clock from 100 to 500 MHz is met, by very wide sums too") {
   Builder b("wide");
   const Array x = b.input_array("x", "u200", {5});

@@ -202,7 +202,7 @@ TEST_CASE("a mistake in a config gets its line, its cause and a suggestion") {
       {"target.latency = '3'",
        ":3: error: 'target.latency' must be a whole number, not the string \"3\""},
       {"target.latency = 2.5",
-       ":3: error: 'target.latency' must be a whole number from 0 to 4096, not 2.5"},
+       ":3: error: 'target.latency' must be a whole number from 0 to 1024, not 2.5"},
       {"target.interval = 2",
        ":3: error: 'target.interval' must be 1: this version of rtlgen takes a new event in every "
        "cycle"},

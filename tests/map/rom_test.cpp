@@ -21,7 +21,7 @@ std::vector<Integer> random_contents(int address_bits, int width) {
 
 struct Bench {
   Target target{.clock_mhz = 200, .max_block_rams = 100};
-  Logic logic{Clock(target)};
+  Logic logic{Clock(target), 8};
   std::vector<Bit> x = logic.add(cell::Input{16});
 
   Circuit finish(const std::vector<Bit>& bits) {

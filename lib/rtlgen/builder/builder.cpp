@@ -23,9 +23,9 @@ void claim_name(Workspace& workspace, const std::string& name, const Location& l
 // The ports of a scalar or of an array's elements, still without their nodes and types.
 std::vector<Port> declare_ports(Workspace& workspace, const std::string& name, const Shape& shape,
                                 std::optional<int> cycle, const Location& location) {
-  if (cycle && (*cycle < 0 || *cycle > kMaxPortCycle)) {
+  if (cycle && (*cycle < 0 || *cycle > kMaxLatency)) {
     throw UserError(location, fmt::format("the cycle of '{}' must be from 0 to {}, not {}", name,
-                                          kMaxPortCycle, *cycle));
+                                          kMaxLatency, *cycle));
   }
   if (!shape.empty()) claim_name(workspace, name, location);
   std::vector<Port> ports;

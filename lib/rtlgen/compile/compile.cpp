@@ -1,12 +1,9 @@
 #include "rtlgen/compile/compile.h"
 
-#include <fmt/core.h>
-
-#include <cmath>
 #include <map>
 #include <utility>
 
-#include "rtlgen/compile/search.h"
+#include "rtlgen/compile/advice.h"
 #include "rtlgen/expand/expand.h"
 #include "rtlgen/optimise/optimise.h"
 #include "rtlgen/schedule/budget.h"
@@ -26,41 +23,6 @@ Circuit with_merged_labels(Circuit circuit) {
     cell.label = place->second;
   }
   return circuit;
-}
-
-int budget_of(const Target& target) {
-  return target.latency.value_or(target.max_latency.value_or(kMaxLatency));
-}
-
-/// A slower clock, in whole MHz and within about 1% of the fastest, at which the budget is met.
-std::optional<int> nearest_clock(Search& search, Target target) {
-  const auto is_met_at = [&](int mhz) {
-    target.clock_mhz = mhz;
-    search.retarget(target);
-    return search.fastest().meets(budget_of(target));
-  };
-  int too_fast = static_cast<int>(std::ceil(target.clock_mhz));
-  int works = too_fast / 2;
-  for (; works > 0 && !is_met_at(works); works /= 2) too_fast = works;
-  if (works == 0) return std::nullopt;
-  while (too_fast - works > std::max(1, works / 100)) {
-    const int middle = (works + too_fast) / 2;
-    (is_met_at(middle) ? works : too_fast) = middle;
-  }
-  return works;
-}
-
-UserError explain(Search& search, const Target& target, const Mapping& nearest) {
-  UserError miss = explain_miss(with_merged_labels(nearest.circuit), target);
-  std::string changes;
-  if (nearest.latency && *nearest.latency <= kMaxLatency) {
-    changes = fmt::format("{} = {}", target.latency ? "latency" : "max_latency", *nearest.latency);
-  }
-  if (const auto mhz = nearest_clock(search, target)) {
-    changes += fmt::format("{}clock_mhz = {}", changes.empty() ? "" : ", or ", *mhz);
-  }
-  if (changes.empty()) return miss;
-  return {miss.location(), fmt::format("{}\n  This would work: {}.", miss.message(), changes)};
 }
 
 /// With no registers there is no clock to miss, but it is met if any mapping can meet it.
@@ -84,7 +46,8 @@ Circuit best_circuit(Search& search, const Target& target) {
   }
   if (!found) found = search.soonest();
   if (!found || !found->meets(budget_of(target))) {
-    throw explain(search, target, found ? *found : search.fastest());
+    throw explain_with_advice(search, target,
+                              with_merged_labels((found ? *found : search.fastest()).circuit));
   }
   return std::move(found->circuit);
 }

@@ -128,7 +128,7 @@ const std::vector<Setting>& Setting::section(std::string_view entry) const {
 
 std::optional<int> Setting::cycles(std::string_view entry) const {
   const Setting* count = find(entry);
-  return count != nullptr ? std::optional(count->whole_number(0, kMaxPortCycle)) : std::nullopt;
+  return count != nullptr ? std::optional(count->whole_number(0, kMaxLatency)) : std::nullopt;
 }
 
 }  // namespace rtlgen::config

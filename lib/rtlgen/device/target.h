@@ -3,11 +3,9 @@
 #include <optional>
 
 #include "rtlgen/device/device.h"
+#include "rtlgen/support/limits.h"
 
 namespace rtlgen {
-
-/// The last cycle that a latency, an `arrives_at` or a `ready_at` may name.
-inline constexpr int kMaxLatency = 1024;
 
 /// What to have least of, within the budget.
 enum class Objective { Cycles, Luts };

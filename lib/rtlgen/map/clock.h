@@ -43,11 +43,10 @@ class Clock {
   [[nodiscard]] Time lut(int fanout) const {
     return (fanout < std::ssize(routes_) ? routes_[fanout] : device_.route(fanout)) + device_.lut;
   }
-  /// The most positions that a carry chain can have and still fit one cycle.
-  [[nodiscard]] int longest_chain() const {
-    constexpr int kBusyFanout = 16;
-    const Time ripple =
-        end(0) - start(0) - lut(kBusyFanout) - device_.carry_enter - device_.carry_leave;
+  /// The most positions that a carry chain can have and still fit one cycle, if its inputs have
+  /// this many loads.
+  [[nodiscard]] int longest_chain(int fanout) const {
+    const Time ripple = end(0) - start(0) - lut(fanout) - device_.carry_enter - device_.carry_leave;
     return static_cast<int>(std::clamp<Time>(ripple / device_.carry_per_bit, 3, 1 << 20));
   }
 

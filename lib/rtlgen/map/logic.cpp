@@ -164,8 +164,8 @@ std::vector<Bit> Logic::chain(std::span<const cell::Chain::Position> positions, 
     cell::Chain piece{{}, carry == Bit::constant(true)};
     if (!carry.is_constant()) piece.positions.push_back({Bit::constant(false), carry});
     const auto lead_in = static_cast<std::ptrdiff_t>(piece.positions.size());
-    const auto taken =
-        positions.first(std::min<std::size_t>(positions.size(), clock_.longest_chain() - lead_in));
+    const auto taken = positions.first(
+        std::min<std::size_t>(positions.size(), clock_.longest_chain(chain_loads_) - lead_in));
     piece.positions.insert(piece.positions.end(), taken.begin(), taken.end());
     positions = positions.subspan(taken.size());
     const std::vector<Bit> sums = add(std::move(piece));
@@ -249,6 +249,19 @@ void Logic::time(const Cell& cell) {
   }
   const Time cycle = first_cycle(cell);
   if (time_in_cycle(cell, cycle) > clock_.end(cycle)) time_in_cycle(cell, cycle + 1);
+}
+
+int Logic::loads_on_slow_chains() const {
+  int most = 0;
+  for (const Cell& cell : circuit_.cells) {
+    const auto* chain = cell.as<cell::Chain>();
+    if (chain == nullptr) continue;
+    int loads = 0;
+    cell.for_each_input([&](Net net) { loads = std::max(loads, fanout_[net]); });
+    // One more is for an output's register.
+    if (std::ssize(chain->positions) > clock_.longest_chain(++loads)) most = std::max(most, loads);
+  }
+  return most;
 }
 
 void Logic::retime() {

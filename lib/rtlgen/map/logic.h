@@ -22,7 +22,8 @@ Function simplest_function(std::span<const Net> inputs, std::uint64_t truth, std
 /// Builds a circuit bit by bit. Equal functions share one LUT, and each net has an arrival time.
 class Logic {
  public:
-  explicit Logic(Clock clock) : clock_(std::move(clock)) {}
+  /// Chains are cut short enough for inputs that have `chain_loads` loads.
+  Logic(Clock clock, int chain_loads) : clock_(std::move(clock)), chain_loads_(chain_loads) {}
 
   [[nodiscard]] const Clock& clock() const { return clock_; }
   [[nodiscard]] int shared_inputs() const { return clock_.device().shared_lut_inputs; }
@@ -54,6 +55,8 @@ class Logic {
   [[nodiscard]] int loads(const Bit& bit) const;
   /// Whether `bit` depends on state, so that what reads it may turn out to lie in a feedback loop.
   [[nodiscard]] bool follows_state(const Bit& bit) const;
+  /// The most loads on an input of any chain that has turned out too long for them; else 0.
+  [[nodiscard]] int loads_on_slow_chains() const;
   /// Brings all arrival times up to date with the loads that have been added since they were set.
   void retime();
 
@@ -70,6 +73,7 @@ class Logic {
   void time(const Cell& cell);
 
   Clock clock_;
+  int chain_loads_;
   Circuit circuit_;
   std::uint32_t label_ = 0;
   std::unordered_map<Function, Net, Hash> luts_;

@@ -26,14 +26,16 @@ namespace {
 /// One mapping of the graph.
 class Lowering {
  public:
-  Lowering(Memory& memory, std::span<const Price> prices)
+  Lowering(Memory& memory, std::span<const Price> prices, int chain_loads)
       : memory_(memory),
         graph_(memory.graph),
         survey_(memory.survey),
         prices_(prices),
-        logic_(Clock(memory.target)),
+        logic_(Clock(memory.target), chain_loads),
         rams_(memory.target.max_block_rams),
         words_(graph_.size()) {}
+
+  [[nodiscard]] const Logic& logic() const { return logic_; }
 
   Circuit run() {
     Circuit& circuit = logic_.circuit();
@@ -271,7 +273,14 @@ const Graph& Mapper::graph() const {
 }
 
 Circuit Mapper::map(std::span<const Price> prices) {
-  return Lowering(*memory_, prices).run();
+  // A net's loads are known only at the end, so chains that prove too long are cut again.
+  for (int chain_loads = 8;;) {
+    Lowering lowering(*memory_, prices, chain_loads);
+    Circuit circuit = lowering.run();
+    const int loads = lowering.logic().loads_on_slow_chains();
+    if (loads <= chain_loads) return circuit;
+    chain_loads = loads;
+  }
 }
 
 }  // namespace rtlgen::map

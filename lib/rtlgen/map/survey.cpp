@@ -1,5 +1,7 @@
 #include "rtlgen/map/survey.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace rtlgen::map {
@@ -15,9 +17,40 @@ bool takes_heap(const Node& node, std::size_t operand) {
   return sum != nullptr ? is_shift(sum->weights[operand]) : node.as<op::Less>() != nullptr;
 }
 
+/// Mapping takes time and memory for every bit that is added, so too many are refused first.
+void check_size(const Graph& graph, const std::vector<Demand>& demand) {
+  constexpr std::int64_t kMostBitsToAdd = 2'000'000;
+  std::int64_t total = 0;
+  std::pair<std::int64_t, NodeId> largest;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (!demand[id].is_live()) continue;
+    const Node& node = graph[id];
+    const auto width = [&](std::size_t i) -> std::int64_t {
+      return demand[node.operands[i]].low_bits;
+    };
+    std::int64_t bits = node.as<op::Multiply>() != nullptr ? width(0) * width(1) : 0;
+    if (const auto* sum = node.as<op::Sum>()) {
+      for (std::size_t i = 0; i < sum->weights.size(); ++i) {
+        // A constant factor takes about one shifted copy for every three of its bits.
+        bits += width(i) * (is_shift(sum->weights[i]) ? 1 : 1 + bit_length(sum->weights[i]) / 3);
+      }
+    }
+    total += bits;
+    largest = std::max(largest, {bits, id});
+  }
+  if (total <= kMostBitsToAdd) return;
+  const Origin& origin = graph[largest.second].origin;
+  throw UserError(
+      origin.location,
+      fmt::format("the design's sums and products add about {} bits, {} of them in '{}', and "
+                  "the limit is {}; narrow the operands with round, saturate or wrap",
+                  total, largest.first, origin.name, kMostBitsToAdd));
+}
+
 }  // namespace
 
 Survey::Survey(const Graph& graph) : demand(demands(graph)), joins_reader(graph.size()) {
+  check_size(graph, demand);
   const std::vector<int> readers = live_readers(graph);
   std::vector<std::size_t> level(graph.size());
   for (NodeId id = 0; id < graph.size(); ++id) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <queue>
 #include <tuple>
+#include <utility>
 
 #include "rtlgen/graph/rebuilder.h"
 #include "rtlgen/optimise/demand.h"
@@ -172,11 +173,14 @@ class Sharer {
 
   void offer_overlaps(SumId id) {
     constexpr std::size_t kPartnersTried = 24;
-    std::map<SumId, int> shared_terms;
+    std::vector<std::pair<SumId, int>> partners;
+    shared_terms_.resize(sums.size());
     for (const TermId term : sums[id].terms) {
-      for (const SumId other : terms[term].readers) shared_terms[other] += other != id ? 1 : 0;
+      for (const SumId other : terms[term].readers) {
+        if (other != id && shared_terms_[other]++ == 0) partners.emplace_back(other, 0);
+      }
     }
-    std::vector<std::pair<SumId, int>> partners(shared_terms.begin(), shared_terms.end());
+    for (auto& [other, count] : partners) count = std::exchange(shared_terms_[other], 0);
     std::ranges::stable_sort(partners, std::greater<>(), &std::pair<SumId, int>::second);
     partners.resize(std::min(partners.size(), kPartnersTried));
     for (const auto& [other, count] : partners) {
@@ -200,11 +204,15 @@ class Sharer {
     }
     partial.partial = enlist(std::move(inner));
     terms.push_back(partial);
+    // Earlier offers still stand for the other readers, and will be priced afresh.
+    constexpr std::size_t kReadersRevisited = 6;
+    partial.readers.resize(std::min(partial.readers.size(), kReadersRevisited));
     for (const SumId id : partial.readers) offer_overlaps(id);
     offer_overlaps(*partial.partial);
   }
 
   int depth_;
+  std::vector<int> shared_terms_;  // scratch, by sum; all zero between uses
   std::map<std::pair<NodeId, Integer>, TermId> term_ids_;
   std::priority_queue<std::tuple<double, SumId, SumId>> offers_;
 };
