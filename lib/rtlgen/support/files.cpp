@@ -108,7 +108,7 @@ void remove_emptied_folders(const fs::path& folder, const std::set<std::string>&
 
 void replace_content(const fs::path& folder, const Files& files) {
   std::set<std::string> previous = read_manifest(folder);
-  std::string manifest = std::string(manifest_heading) + "\n";
+  std::string manifest = fmt::format("{}\n", manifest_heading);
   for (const auto& [name, text] : files) {
     ensure(stays_inside(name) && name.find('\n') == std::string::npos,
            "a generated file lies inside the output folder");

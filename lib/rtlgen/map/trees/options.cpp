@@ -26,6 +26,12 @@ bool is_sparse(const Tree& tree) {
   return tree->leaves > 4 && leaf_counts(tree).at(commonest_value(tree)) * 3 >= tree->leaves;
 }
 
+/// Whether the values are so few, or so close, that building each bit by itself may pay.
+bool is_narrow(const Tree& tree) {
+  const std::map<std::int64_t, int> values = leaf_counts(tree);
+  return values.size() <= 6 || values.rbegin()->first - values.begin()->first < 16;
+}
+
 class OptionFinder {
  public:
   OptionFinder(const TreeNetwork& network, TreeArchitecture architecture, int tries)
@@ -35,7 +41,8 @@ class OptionFinder {
     Options options;
     for (const int most_leaves : {112, 64, 44, 26, 14}) {
       const bool is_first = options.empty();
-      if (most_leaves > 64 ? !is_sparse(tree) : !is_first && tree->leaves <= most_leaves * 8 / 7)
+      if (most_leaves > 64 ? !is_sparse(tree) && !is_narrow(tree)
+                           : !is_first && tree->leaves <= most_leaves * 8 / 7)
         continue;
       std::vector<Front> fronts;
       add_fronts(tree, most_leaves, fronts);
@@ -82,8 +89,9 @@ class OptionFinder {
       });
       if (sparse) offer_gated_index(tree, front);
     }
-    if (allows(TreeArchitecture::Paths, sparse)) offer_paths(network_, tree, front);
-    if (allows(TreeArchitecture::Multiplexers, leaf_counts(tree).size() <= 6)) {
+    if (allows(TreeArchitecture::Paths, sparse || tree->depth > 4))
+      offer_paths(network_, tree, front);
+    if (allows(TreeArchitecture::Multiplexers, is_narrow(tree))) {
       offer_multiplexers(network_, tree, front);
     }
     return front;
