@@ -117,9 +117,9 @@ TEST_CASE_FIXTURE(Bench, "block RAM is not for state, fast clocks or designs wit
   CHECK(can_read_rom(logic, x));
   const Bit after_state = logic.wire(logic.add(cell::State{})[0] ^ x[0]);
   CHECK_FALSE(can_read_rom(logic, std::vector{x[1], after_state & x[2]}));
-  CHECK(can_read_rom(Logic(Clock({.clock_mhz = 360})), {}));
-  CHECK_FALSE(can_read_rom(Logic(Clock({.clock_mhz = 400})), {}));
-  CHECK_FALSE(can_read_rom(Logic(Clock({.clock_mhz = 100, .latency = 0})), {}));
+  CHECK(can_read_rom(Logic(Clock({.clock_mhz = 360}), 8), {}));
+  CHECK_FALSE(can_read_rom(Logic(Clock({.clock_mhz = 400}), 8), {}));
+  CHECK_FALSE(can_read_rom(Logic(Clock({.clock_mhz = 100, .latency = 0}), 8), {}));
 }
 
 }  // namespace
