@@ -50,6 +50,7 @@ total = "a + time"
     const std::string line =
         R"(cd "$HERE" && PATH="$HERE/bin:$PATH" "$RTLGEN" >"$STREAMS/out" 2>"$STREAMS/err" )" +
         words;
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests type commands as a user would
     const int status = std::system(line.c_str());
     REQUIRE(WIFEXITED(status));
     Outcome outcome{WEXITSTATUS(status), streams.read("out")};

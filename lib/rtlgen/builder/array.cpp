@@ -24,7 +24,8 @@ std::size_t checked_size(const Shape& shape, const Location& location) {
   }
   std::size_t size = 1;
   for (const int length : shape) {
-    if (length < 1 || (size *= length) > kMaxArraySize) {
+    size *= length;
+    if (length < 1 || size > kMaxArraySize) {
       throw UserError(location, fmt::format("an array must have from 1 to {} elements, so it "
                                             "cannot have the shape {}",
                                             kMaxArraySize, shape_text(shape)));

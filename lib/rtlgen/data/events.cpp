@@ -17,8 +17,9 @@ using Cells = std::span<const std::string_view>;
 
 std::optional<std::int64_t> plain_integer(std::string_view cell) {
   std::int64_t value = 0;
-  const char* end = cell.data() + cell.size();
-  const auto [stop, error] = std::from_chars(cell.data(), end, value);
+  const char* const begin = std::to_address(cell.begin());
+  const char* const end = begin + cell.size();
+  const auto [stop, error] = std::from_chars(begin, end, value);
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
