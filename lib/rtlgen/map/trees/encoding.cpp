@@ -91,9 +91,13 @@ Encoding::Encoding(Gates its_gates, std::vector<Lookup> its_lookups)
       lookups(std::move(its_lookups)),
       sites(gates.sites() - gates.folding_gain(lookups)) {
   for (const Lookup& lookup : lookups) {
-    levels = std::max(levels, gates.level(lookup.inputs) + (lookup.inputs.size() > 1 ? 1 : 0));
+    levels = std::max(levels, levels_through(lookup));
     sites += lookup.sites();
   }
+}
+
+int Encoding::levels_through(const Lookup& lookup) const {
+  return gates.level(lookup.inputs) + (lookup.inputs.size() > 1 ? 1 : 0);
 }
 
 const Encoding* Front::within(int levels) const {

@@ -42,6 +42,9 @@ class Gates {
 struct Encoding {
   Encoding(Gates its_gates, std::vector<Lookup> its_lookups);
 
+  /// The LUTs from the tests to one lookup's bits. A lookup of one signal needs none of its own.
+  [[nodiscard]] int levels_through(const Lookup& lookup) const;
+
   Gates gates;
   std::vector<Lookup> lookups;
   int levels = 0;    // of LUTs, from the tests to the adders

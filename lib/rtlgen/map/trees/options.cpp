@@ -1,9 +1,7 @@
 #include "rtlgen/map/trees/options.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <set>
 
 #include "rtlgen/map/trees/architectures.h"
 #include "rtlgen/map/trees/cuts.h"
@@ -40,10 +38,11 @@ class OptionFinder {
   [[nodiscard]] Options find(const Tree& tree) const {
     Options options;
     for (const int most_leaves : {112, 64, 44, 26, 14}) {
-      const bool is_first = options.empty();
-      if (most_leaves > 64 ? !is_sparse(tree) && !is_narrow(tree)
-                           : !is_first && tree->leaves <= most_leaves * 8 / 7)
-        continue;
+      // Pieces too large for one table suit only the architectures that need none.
+      const bool exceeds_table = most_leaves > 1 << kMaxLutInputs;
+      if (exceeds_table && !is_sparse(tree) && !is_narrow(tree)) continue;
+      const bool barely_cuts = tree->leaves <= most_leaves * 8 / 7;
+      if (barely_cuts && !options.empty()) continue;
       std::vector<Front> fronts;
       add_fronts(tree, most_leaves, fronts);
       int fastest = 0;
@@ -141,8 +140,7 @@ void Option::add(const Encoding& piece) {
   pieces.push_back(piece);
   sites += piece.sites;
   for (const Lookup& lookup : piece.lookups) {
-    const int levels = piece.gates.level(lookup.inputs) + (lookup.inputs.size() > 1 ? 1 : 0);
-    burden += std::ldexp(lookup.bits(), levels);
+    burden += std::ldexp(lookup.bits(), piece.levels_through(lookup));
   }
 }
 
